@@ -116,6 +116,14 @@ def test_all_text_is_filled_in_and_typesets(item, markdown):
             assert not re.search(r"</p>\s*<(ol|ul|blockquote|h\d)", markdown(paragraph)), text
 
 
+@every()
+def test_a_question_can_be_set_without_the_book(item):
+    question = " ".join(item().question.split())
+    assert not re.search(r"chapter|figure|slider|solution|our gene|the library", question, re.I)
+    if "running example" in " ".join([question, *item().form().get("options", ())]):
+        assert all(part in question for part in ("running example", "N(2, 1)", r"\pi_0 = 0.8"))
+
+
 def test_punctuation_stays_with_the_maths_before_it(markdown):
     assert markdown("If $x$, then $y$.") == markdown(r"If $x\text{,}$ then $y\text{.}$")
 

@@ -11,7 +11,7 @@ from ...stats.zvalues import z_from_p
 from ..drawing import Axis, Dots, Drawing, Line, Mark, Panel, Rule
 from ..exercise import Draw, exercise
 from ..problems import Code, Explain, MultipleChoice, Trust
-from .histograms import density_panel
+from .evidence import density_panel
 
 CHAPTER = "13-case-studies"
 
@@ -56,9 +56,11 @@ def count_the_middle(draw: Draw) -> Trust:
 @exercise("Wider, and so more confounded?")
 def wider_and_so_more_confounded() -> MultipleChoice:
     return MultipleChoice(
-        """A reader writes: "Adjusting for ancestry showed that the GWAS's wide histogram was
-        confounding. The leukaemia histogram is wider still, so it must be even more confounded."
-        What is the best reply?""",
+        """The $z$-values of a genetic association study (GWAS) have sd 1.3, which falls to 1.0
+        after adjusting for ancestry. Those of a leukaemia study, with no recorded covariates, have
+        sd 2. There, shuffled labels give an sd of 1, and BH lists hundreds of genes. A reader
+        writes: "The GWAS's wide histogram was confounding. The leukaemia histogram is wider still,
+        so it must be even more confounded." What is the best reply?""",
         answer="Width measures the excess, and says nothing about its source.",
         wrong={
             "She is right: no real effects could double the sd of a study.": """Effects of variance
@@ -66,7 +68,8 @@ def wider_and_so_more_confounded() -> MultipleChoice:
             "She is wrong: shuffling the labels has ruled out confounding.": """A shuffle cuts the
             labels loose from a confounder too. It ruled out only luck and non-normal readings.""",
             "She is wrong: BH finds hundreds of genes, and has a guarantee.": """The guarantee needs
-            valid p-values, which is the very point in dispute. BH found hundreds in the GWAS.""",
+            valid p-values, which is the very point in dispute. BH found hundreds in the unadjusted
+            GWAS too.""",
         },
         hint="What was the evidence against the GWAS? Was it in the histogram?",
         solution="""What convicted the GWAS was a recorded covariate that removed the excess. For
@@ -78,9 +81,9 @@ def wider_and_so_more_confounded() -> MultipleChoice:
 @exercise("A referee doubts the tails")
 def stable_until_the_tails_change() -> MultipleChoice:
     return MultipleChoice(
-        """A second referee suspects heavy tails in the prostate study. You run
-        `prostate.refit(StudentT(df=20))`, and most of the stable genes stop being discoveries. What
-        should you do?""",
+        """You report 12 genes as stable discoveries, since refits under normal nulls with sds from
+        1 to 1.1 all keep them. A referee suspects heavy tails. You refit with a $t_{20}$ null, and
+        most of the stable genes stop being discoveries. What should you do?""",
         answer="Say that stability was over normal nulls, and test the tails on permutations.",
         wrong={
             "Withdraw the genes, since the refit has shown that they are probably null.": """It
@@ -92,12 +95,11 @@ def stable_until_the_tails_change() -> MultipleChoice:
             heavy tails can fit them equally well. The choice would only reflect the shapes that
             you allowed the signal.""",
         },
-        hint="Which nulls did our range hold? Where could evidence about the tails come from?",
-        solution="""A stable gene is stable over the stated range, and ours held only
-        normal nulls, as
-        the methods paragraph admits. The conclusion stands as a conditional one, and the refit
-        belongs in the report. To answer the referee you need evidence from outside the histogram,
-        such as permutations of the original samples, or negative controls.""",
+        hint="Which nulls did your range hold? Where could evidence about the tails come from?",
+        solution="""A stable gene is stable over the stated range, and yours held only normal nulls.
+        The conclusion stands as a conditional one, and the refit belongs in the report. To answer
+        the referee you need evidence from outside the histogram, such as permutations of the
+        original samples, or negative controls.""",
     )
 
 
@@ -107,7 +109,8 @@ def write_genomic_control() -> Code:
     null = Normal(0, float(np.median(abs(z)) / z_from_p(0.5, 1)))
     return Code(
         """*Genomic control* rescales all the $z$-values so that their inflation factor is 1, and
-        then uses $N(0, 1)$. Complete it. Under $N(0, 1)$ the median of $z^2$ is `MEDIAN`.""",
+        then uses $N(0, 1)$. Complete it. Under $N(0, 1)$ the median of $z^2$ is `MEDIAN`. The last
+        line only makes data for the checks.""",
         starter="""
             import numpy as np
 
@@ -130,9 +133,9 @@ def write_genomic_control() -> Code:
         },
         hint="The inflation factor estimates the variance of the null.",
         solution="""This is an empirical null in disguise, with centre 0 and the inflation factor
-        for its variance. Try it on the unadjusted GWAS, and BH selects nothing: the false list has
-        gone, and the signal with it. Dividing by a constant keeps the ranking, so unlike adjustment
-        it can never lift a real variant over the confounded ones above it.""",
+        for its variance. Try it on chapter 13's unadjusted GWAS, and BH selects nothing: the false
+        list has gone, and the signal with it. Dividing by a constant keeps the ranking, so unlike
+        adjustment it can never lift a real variant over the confounded ones above it.""",
     )
 
 
@@ -147,9 +150,10 @@ def empirical_null_without_signs() -> Trust:
         Line(grid, storey_pi0(p) * Normal().pdf(grid), "dashed", label="theoretical null"),
     ]
     return Trust(
-        r"""A colleague turns the breast cancer study's two-sided p-values into
-        $z = \Phi^{-1}(p)$, and runs `locfdr` with its default, empirical null. The fit is
-        excellent, and she reports that no gene differs. Should you trust it?""",
+        r"""A colleague turns the <<p.size:,>> two-sided p-values of a breast cancer study into
+        $z = \Phi^{-1}(p)$, and fits an empirical null to their middle, as R's `locfdr` does by
+        default. The fit is excellent, and she reports that no gene differs. Should you trust
+        it?""",
         drawing=Drawing(
             [density_panel(z, Axis("z", -5, 4), *curves)],
             f"Her null has {describe(hers.null_bell).replace('-', '−')}.",
@@ -169,7 +173,8 @@ def empirical_null_without_signs() -> Trust:
         solution="""Effects of both signs give small p-values, so they all lie on the left, and
         there are so many that the window is full of them. Her fit makes
         <<hers.discoveries().sum()>> discoveries. Uniform null p-values do make this $z$ exactly
-        $N(0, 1)$, so `nulltype = 0` is legitimate, and it makes <<theory.discoveries().sum()>>.""",
+        $N(0, 1)$, so the theoretical null (`nulltype = 0`) is legitimate, and it makes
+        <<theory.discoveries().sum()>>.""",
         names=locals(),
     )
 
@@ -231,9 +236,11 @@ def rewrite_the_claim() -> Explain:
     result = fit(load_dataset("hiv").z, null="empirical")
     listed = result.discoveries()
     return Explain(
-        """A draft of the HIV paper uses an lfdr cutoff of 0.2, and says: "Controlling the FDR at
-        20% with an empirical null, we identified <<listed.sum()>> genes affected by HIV." Rewrite
-        the sentence.""",
+        """In a study of HIV, a fitted normal null gives <<listed.sum()>> genes an lfdr of at most
+        0.2, with a mean of <<result.lfdr[listed].mean():.2f>>. The theoretical null gives
+        <<result.theoretical.discoveries().sum()>> such genes. A draft of the paper says:
+        "Controlling the FDR at 20% with an empirical null, we identified <<listed.sum()>> genes
+        affected by HIV." Rewrite the sentence.""",
         points=[
             "The 0.2 is a cutoff on each lfdr. Their mean estimates the FDR, and is smaller.",
             'An estimated lfdr gives an "estimated" FDR, and not a "controlled" one.',
@@ -242,8 +249,8 @@ def rewrite_the_claim() -> Explain:
         hint='Look hard at the words "controlling" and "20%", and then at what is left out.',
         solution="""One repair: "Under a fitted normal null, <<listed.sum()>> genes had an estimated
         lfdr of at most 0.2 (estimated FDR <<result.lfdr[listed].mean():.2f>>). The theoretical null
-        gave <<result.theoretical.discoveries().sum()>>, and a null with heavy tails also removed
-        most of the list. We regard the genes that depend on the null as leads for replication."
+        gave <<result.theoretical.discoveries().sum()>>. We regard the genes that depend on
+        the null as leads for replication."
         """,
         names=locals(),
     )

@@ -6,12 +6,13 @@ from ...stats.distributions import Normal, StudentT, bell
 from ...stats.identity import compare_nulls, normal_scores
 from ...stats.odds import lfdr_from_densities
 from ...stats.qq import qq_diagnostic
-from ..drawing import Area, Axis, Dots, Drawing, Line, Mark, Panel, bars
+from ..drawing import Area, Axis, Dots, Drawing, Line, Mark, Panel
 from ..examples import RUNNING_EXAMPLE
 from ..exercise import Draw, exercise
 from ..figures.centre_scale_tails import signature
 from ..problems import Code, Explain, MultipleChoice, Numeric, Predict, Trust
 from ..slips import GAVE_COMPLEMENT, INVERTED_RATIO, SCALED_DENSITY_BY_SD, VARIANCE_FOR_SD
+from .evidence import density_panel
 
 CHAPTER = "07-centre-scale-tails"
 
@@ -26,8 +27,8 @@ def shape_of_log_r(draw: Draw) -> MultipleChoice:
     }
     fault = draw("The null is narrower.", *shapes)
     return MultipleChoice(
-        r"""A candidate null replaces $N(0, 1)$. You plot $\log r(z)$ against $z$, and find that it
-        is <<shapes[answer]>>. What has changed?""",
+        r"""A candidate null $g_0$ replaces $f_0 = N(0, 1)$. You plot $\log r = \log(g_0/f_0)$
+        against $z$, and find that it is <<shapes[answer]>>. What has changed?""",
         answer=fault,
         wrong={
             text: rf"Then you would find that $\log r$ is {is_}." for text, is_ in shapes.items()
@@ -46,8 +47,8 @@ def odds_under_a_shift(draw: Draw) -> Numeric:
     mu, z = draw(0.2, 0.15, 0.25, 0.3, 0.4), draw(-3, -4, -2.5, -2, 2, 2.5, 3, 4)
     shift = compare_nulls(RUNNING_EXAMPLE, Normal(mu, 1), z)
     return Numeric(
-        """The null's centre moves from 0 to <<mu>>, with sd 1 and the alternative fixed. By what
-        factor are the odds that a test is null multiplied at $z = <<z>>$?""",
+        """The centre of a normal null moves from 0 to <<mu>>, with sd 1 and the alternative fixed.
+        By what factor are the odds that a test is null multiplied at $z = <<z>>$?""",
         answer=shift.ratio,
         wrong={
             1 / shift.ratio: INVERTED_RATIO,
@@ -70,7 +71,7 @@ def lfdr_under_another_scale(draw: Draw) -> Numeric:
     g0, f1 = Normal(0, sd).pdf(z), model.alternative.pdf(z)
     answer = lfdr_from_densities(model.pi0, g0, f1)
     return Numeric(
-        r"""Keep $\pi_0 = 0.8$ and $f_1 = N(2, 1)$, but replace the standard normal null by
+        r"""Let $\pi_0 = 0.8$ and $f_1 = N(2, 1)$, and replace the standard normal null by
         $N(0, <<sd**2>>)$. What is the lfdr at $z = <<z>>$?""",
         answer=answer,
         wrong={
@@ -96,8 +97,9 @@ def lfdr_under_another_scale(draw: Draw) -> Numeric:
 def wider_null_near_the_centre() -> Predict:
     shift = compare_nulls(RUNNING_EXAMPLE, Normal(0, 1.4), 0.8)
     return Predict(
-        """A test has $z = 0.8$. The null's sd grows from 1 to 1.4, with the alternative fixed. What
-        happens to this test's lfdr?""",
+        r"""A test has $z = 0.8$, in a model with $\pi_0 = 0.8$, $f_0 = N(0, 1)$ and
+        $f_1 = N(2, 1)$. The null's sd grows from 1 to 1.4, with the alternative fixed. What happens
+        to this test's lfdr?""",
         figure=signature,
         start={"scale": 1, "z": 0.8},
         goal={"scale": 1.4},
@@ -143,20 +145,17 @@ def shift_that_matches_a_widening(draw: Draw) -> Numeric:
 
 @exercise("A histogram that looks right")
 def controls_with_heavy_tails() -> Trust:
-    null, edges, grid = bell(df=6, scale=0.95), np.linspace(-6, 6, 49), np.linspace(-6, 6, 121)
+    null, grid = bell(df=6, scale=0.95), np.linspace(-6, 6, 121)
     z = null.sample(4000, np.random.default_rng(7))
-    qq, heights = qq_diagnostic(z, points=120), np.histogram(z, edges)[0] / (z.size * 0.25)
+    qq = qq_diagnostic(z, points=120)
+    theory = Line(grid, Normal().pdf(grid), role="null", label="N(0, 1)")
     seen, expected = np.sum(np.abs(z) > 4), z.size * 2 * Normal().cdf(-4)
-    histogram: list[Mark] = [
-        bars(edges, heights, role="muted"),
-        Line(grid, Normal().pdf(grid), role="null", label="N(0, 1)"),
-    ]
     quantiles: list[Mark] = [
         Area(qq.expected, qq.simultaneous.high, qq.simultaneous.low, role="null", label="95% band"),
         Dots(qq.expected, qq.observed, 2),
     ]
     panels = [
-        Panel("Histogram", Axis("z", -6, 6), Axis("density", 0, 0.45), histogram),
+        density_panel(z, Axis("z", -6, 6), theory),
         Panel("Sorted values", Axis("expected z", -4, 4), Axis("observed z", -9, 9), quantiles),
     ]
     return Trust(
@@ -192,8 +191,9 @@ def log_r_for_any_normal() -> Code:
 
     cases = [(2, 0.1, 1), (3, 0, 1.2), (-2, 0.3, 0.8), (45, 0, 1.1)]
     return Code(
-        r"""Complete the function, so that it gives $\log r(z)$ when $N(\mu, \sigma^2)$ replaces
-        $N(0, 1)$. It must still work at $z = 45$, where both densities round to zero.""",
+        r"""Complete the function, so that it gives $\log r = \log(g_0/f_0)$ at $z$ when
+        $g_0 = N(\mu, \sigma^2)$ replaces $f_0 = N(0, 1)$. It must still work at $z = 45$, where
+        both densities round to zero.""",
         starter="""
             import numpy as np
 
@@ -208,8 +208,8 @@ def log_r_for_any_normal() -> Code:
         },
         checks={f"log_r{case}": log_r(*case) for case in cases},
         hint="Take logs on paper and subtract, so that the code never forms a density.",
-        solution=r"""The constant $-\log\sqrt{2\pi}$ cancels. What is left is the chapter's straight
-        line when $\sigma = 1$, and its parabola when $\mu = 0$.""",
+        solution=r"""The constant $-\log\sqrt{2\pi}$ cancels. What is left is a straight line when
+        $\sigma = 1$, and a parabola about zero when $\mu = 0$.""",
     )
 
 
@@ -218,8 +218,9 @@ def is_a_t_null_conservative() -> Explain:
     plain = compare_nulls(RUNNING_EXAMPLE, StudentT(df=5), 1)
     rescaled = compare_nulls(RUNNING_EXAMPLE, bell(df=5, match_sd=True), 2)
     return Explain(
-        """A reviewer asks you to "use a $t_5$ null, to be conservative". With the alternative
-        fixed, is every lfdr then at least as large? Write a short reply.""",
+        r"""Your model has $\pi_0 = 0.8$, $f_0 = N(0, 1)$ and $f_1 = N(2, 1)$. A reviewer asks you
+        to "use a $t_5$ null, to be conservative". With the alternative fixed, is every lfdr then at
+        least as large? Write a short reply.""",
         points=[
             "Both nulls have area 1, so one cannot be higher everywhere.",
             "The lfdr falls wherever the new null is lower.",

@@ -65,9 +65,10 @@ def length_of_a_list(draw: Draw) -> Numeric:
 def threshold_for_dearer_leads() -> Predict:
     best = [RUNNING_EXAMPLE.region(1 / (1 + a))[0, 0] for a in (1, 2, 4)]
     return Predict(
-        """In the running example, the cheapest threshold is $z = <<best[0]:.2f>>$ when a false lead
-        costs the same as a miss, and <<best[1]:.2f>> when it costs twice as much. Double its cost
-        again. How far does the cheapest threshold move this time?""",
+        r"""Let $\pi_0 = 0.8$, $f_0 = N(0, 1)$ and $f_1 = N(2, 1)$, and list every test beyond a
+        threshold. The cheapest threshold is $z = <<best[0]:.2f>>$ when a false lead costs the same
+        as a miss, and <<best[1]:.2f>> when it costs twice as much. Double its cost again. How far
+        does the cheapest threshold move this time?""",
         figure=price_of_a_cutoff,
         start={"ratio": "2 × a miss", "threshold": 2.04},
         goal={"ratio": "4 × a miss"},
@@ -82,10 +83,11 @@ def threshold_for_dearer_leads() -> Predict:
             decide how small an lfdr is small enough.""",
         },
         hint="We stop where the odds of being null are $b/a$. How do the log odds depend on $z$?",
-        solution=r"""We stop where the log odds equal $\log(b/a)$, and here they fall by 2 for each
-        unit of $z$. So every doubling of $a$ moves the threshold by
-        $\tfrac12\log 2 = <<best[2] - best[1]:.2f>>$, this time to <<best[2]:.2f>>. To misjudge your
-        costs by a factor of two is to miss the best threshold by only that much.""",
+        solution=r"""If a false lead costs $a$ and a miss $b$, we stop where the log odds of being
+        null equal $\log(b/a)$, and here they fall by 2 for each unit of $z$. So every doubling of
+        $a$ moves the threshold by $\tfrac12\log 2 = <<best[2] - best[1]:.2f>>$, this time to
+        <<best[2]:.2f>>. To misjudge your costs by a factor of two is to miss the best threshold by
+        only that much.""",
         names=locals(),
     )
 
@@ -174,9 +176,8 @@ def write_the_support_line() -> Code:
         hint="A list of length $k$ gains in proportion to $ck/m - p_{(k)}$.",
         solution="""Take the p-values 0.01, 0.02, 0.10, 0.15 and 0.60, at level 0.2. The line $ck/m$
         rises by 0.04 a step. Its lead is greatest at rank <<support_line(five, q=0.2).sum()>>,
-        where the support line stops, but it still leads at rank
-        <<bh>>, where BH does. BH goes on until it has spent
-        all that the best tests gained.""",
+        where the support line stops, but it still leads at rank <<bh>>, where BH does. BH goes on
+        until it has spent all that the best tests gained.""",
         names=locals(),
     )
 
@@ -190,7 +191,9 @@ def false_sign_rate(draw: Draw) -> Numeric:
     return Numeric(
         r"""Let $Z$ be $\theta$ plus standard normal noise, with $\theta = 0$ for <<pi0:.0%>> of the
         tests and $\theta \sim N(0, <<variance>>)$ for the rest. At $z = <<z>>$ the lfdr is
-        <<lfdr:.4f>>. What is the local false sign rate?""",
+        <<lfdr:.4f>>. There, an effect that is not zero has the posterior distribution
+        $N(<<shrink * z:.4g>>, <<shrink:.4g>>)$. What is the local false sign rate? Use a table of
+        the normal, or any software.""",
         answer=lfdr + (1 - lfdr) * wrong_way,
         wrong={
             lfdr: "That is the lfdr. An effect can also be real, and negative.",
@@ -199,11 +202,10 @@ def false_sign_rate(draw: Draw) -> Numeric:
             lfdr + (1 - lfdr) * Normal().cdf(-z): r"""A real effect is not $N(z, 1)$ given $z$. Its
             prior pulls it towards zero.""",
         },
-        hint=r"""If $\theta \sim N(0, v)$, then given $z$ it is normal with variance $s = v/(1 + v)$
-        and mean $sz$.""",
-        solution=r"""Given $z$, a real effect is $N(<<shrink * z:.4g>>, <<shrink:.4g>>)$, which is
-        negative with probability <<wrong_way:.4f>>. We guess "positive", and are wrong if the
-        effect is zero, or real and negative:
+        hint="Which sign would you guess? There are two ways for that guess to be wrong.",
+        solution=r"""Given $z$, a real effect has sd <<shrink**0.5:.4f>>, and is negative with
+        probability $\Phi(<<-shrink**0.5 * z:.4f>>) = <<wrong_way:.4f>>$. We guess "positive", and
+        are wrong if the effect is zero, or real and negative:
 
         $$<<lfdr:.4f>> + <<1 - lfdr:.4f>> \times <<wrong_way:.4f>> = <<answer:.3f>>.$$""",
         names=locals(),

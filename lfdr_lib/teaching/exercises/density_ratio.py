@@ -18,7 +18,8 @@ def divide_the_odds(draw: Draw) -> Numeric:
     prior, against = draw(19, 3, 4, 9), draw(3, 1.5, 4, 7, 9)
     pi0, ratio = prior / (prior + 1), prior * against
     return Numeric(
-        r"With $\pi_0 = <<pi0>>$, a statistic has $B = <<ratio>>$. Find its lfdr in your head.",
+        r"""With $\pi_0 = <<pi0>>$, a statistic has a density ratio of $B = <<ratio>>$. Find its
+        lfdr in your head.""",
         answer=lfdr_from_ratio(pi0, ratio),
         wrong=lfdr_slips(pi0, 1, ratio)
         | {1 / against: "Those are the posterior *odds*. Odds $o$ mean a probability $o/(1 + o)$."},
@@ -32,8 +33,8 @@ def divide_the_odds(draw: Draw) -> Numeric:
 @exercise("Twice the evidence")
 def doubling_the_ratio() -> Predict:
     return Predict(
-        r"""With $\pi_0 = 0.9$ and $B = 1$, a test has an lfdr of 0.9. What is its lfdr if $B$
-        doubles?""",
+        r"""With $\pi_0 = 0.9$ and a density ratio of $B = 1$, a test has an lfdr of 0.9. What is
+        its lfdr if $B$ doubles?""",
         figure=ratio_curve,
         start={"pi0": 0.9, "doublings": 0},
         goal={"doublings": 1},
@@ -88,9 +89,7 @@ def statistic_needed_for_a_cutoff(draw: Draw) -> Numeric:
         is the smallest $z$ with an lfdr of at most <<c>>?""",
         answer=TwoGroupModel(pi0, Normal(), Normal(delta, 1)).region(c)[0, 0],
         wrong={
-            z_for(
-                prior / wanted
-            ): r"There the lfdr is $1 - c$. The odds on the null must be small.",
+            z_for(prior / wanted): "There the lfdr is <<1 - c>>, so you have the odds reversed.",
             z_for(wanted): "That would do for equal groups. You must overcome the prior odds too.",
             z_for(prior * wanted) - delta / 2: r"You have dropped the $-\delta^2/2$ from $\log B$.",
         },
@@ -124,8 +123,10 @@ def lfdr_between_two_uniforms(draw: Draw) -> MultipleChoice:
             for text, who in zip(places, sources, strict=True)
         }
         | {
-            "It is <<lfdr_from_densities(0.5, 1 / 4, 1 / 2):.3f>>.": LEFT_OUT_WEIGHTS,
-            "It is 0.800.": "That needs two equal heights. Each rectangle has area 1.",
+            "It is <<lfdr_from_densities(0.5, 1 / 4, 1 / 2):.3f>>.": (
+                LEFT_OUT_WEIGHTS if 3 < z < 4 else "Do both groups have density at this value?"
+            ),
+            "It is 0.800.": r"That is $\pi_0$, which needs two equal, positive heights.",
         },
         hint="Sketch the two rectangles, and go back to the definition.",
         solution="""From 0 to 3 only the null has density, so the lfdr is 1. From 3 to 4 the heights
@@ -161,9 +162,9 @@ def lfdr_from_replicates() -> Code:
         },
         checks={f"lfdr{pi0, bs}": lfdr_from_ratio(pi0, np.prod(bs)) for pi0, bs in cases},
         hint="The posterior odds after one experiment are the prior odds for the next.",
-        solution="""Each experiment divides the odds by its own $B$. The chapter's genome scan had
-        an lfdr of <<lfdr_from_ratio(0.99, 20):.2f>> after one ratio of 20, and a second brings it
-        to <<lfdr_from_ratio(0.99, 400):.2f>>. That is what replication buys.""",
+        solution=r"""Each experiment divides the odds by its own $B$. With $\pi_0 = 0.99$, a gene
+        has an lfdr of <<lfdr_from_ratio(0.99, 20):.2f>> after one ratio of 20, and a second brings
+        it to <<lfdr_from_ratio(0.99, 400):.2f>>. That is what replication buys.""",
     )
 
 
@@ -195,8 +196,8 @@ def lowest_possible_lfdr(draw: Draw) -> Numeric:
 @exercise("Evidence wherever you land?")
 def ratio_above_one_everywhere() -> Explain:
     return Explain(
-        """Can an alternative have $B(z) > 1$ at every $z$, so that any statistic at all counts
-        against a $N(0, 1)$ null? Give an example, or say why there is none.""",
+        """Can an alternative have a density ratio $B(z) > 1$ at every $z$, so that any statistic at
+        all counts against a $N(0, 1)$ null? Give an example, or say why there is none.""",
         points=[
             "$B > 1$ everywhere would put $f_1$ above $f_0$ everywhere.",
             "That is impossible, because both densities have area 1.",

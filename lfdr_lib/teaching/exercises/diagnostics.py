@@ -5,11 +5,12 @@ import numpy as np
 from ...stats.distributions import Normal
 from ...stats.model import TwoGroupModel
 from ...stats.qq import qq_diagnostic
-from ..drawing import Axis, Dots, Drawing, Line, Mark, Panel
+from ..drawing import Axis, Drawing
 from ..exercise import Draw, exercise
 from ..figures.diagnostics import intervals_that_cover
 from ..fit_plots import qq_panel
 from ..problems import Code, MultipleChoice, Numeric, Predict, Trust
+from .evidence import calibration_panel, group_means
 
 CHAPTER = "11-diagnostics-and-uncertainty"
 
@@ -83,18 +84,19 @@ def limit_from_clean_controls(draw: Draw) -> Numeric:
     tail, limit = 2 * Normal().cdf(-z), 1 - 0.05 ** (1 / n)
     return Numeric(
         r"""None of your <<n:,>> independent negative controls lies beyond $\pm <<z>>$, where
-        $N(0, 1)$ puts a probability of <<tail:.7f>>. Let $p$ be the probability that the true null
-        puts there. Find the $p$ at which so clean a result has a chance of just 5%. How many times
-        the normal's value is it?""",
+        $N(0, 1)$ puts a probability of <<tail:.7f>>. Suppose that the true null puts $k$ times as
+        much there. At what $k$ does so clean a result have a chance of just 5%?""",
         answer=limit / tail,
         digits=0,
         tolerance=2,
         wrong={
-            1 / n / tail: "At $p = 1/n$ you would still see none about 37% of the time.",
+            1 / n / tail: "There you expect one such control, and see none 37% of the time.",
             0.05 / tail: "The 5% is the chance that *all* the controls stay inside.",
         },
-        hint=r"The chance of seeing none in $n$ is $(1 - p)^n \approx e^{-np}$.",
-        solution=r"""The chance $e^{-np}$ falls to 5% at $np \approx 3$. So $p$ could be
+        hint=r"""If each lands there with probability $p$, the chance of none in $n$ is
+        $(1 - p)^n \approx e^{-np}$.""",
+        solution=r"""Let the true null put $p$ there. The chance that none of $n$ controls lands
+        there is about $e^{-np}$, which falls to 5% at $np \approx 3$. So $p$ could be
         <<limit:.4f>>, which is <<answer:.0f>> times the normal's value. To bring that factor down
         to 2 would take about <<round(1.5 / tail, -2):,.0f>> controls, all inside. A modest set of
         controls can expose a bad tail, but cannot certify a good one.""",
@@ -104,7 +106,8 @@ def limit_from_clean_controls(draw: Draw) -> Numeric:
 
 @exercise("Read a calibration plot")
 def read_a_calibration_plot(draw: Draw) -> Trust:
-    study = (model := TwoGroupModel(0.9, Normal(), Normal(3, 1))).simulate(20_000, rng=draw.seed(1))
+    model = TwoGroupModel(0.9, Normal(), Normal(3, 1))
+    study = model.simulate(20_000, rng=draw.seed(1))
     claims = {
         "They are honest but useless: it gives every test the same lfdr.": np.full(20_000, 0.9),
         "They are too bold: its discoveries are null more often than it says.": (
@@ -124,21 +127,13 @@ def read_a_calibration_plot(draw: Draw) -> Trust:
         "dots all along the diagonal",
     )
     sign, answer = dict(zip(claims, signs, strict=True)), draw(*claims)
-    which = np.digitize(claims[answer], [0.05, 0.2, 0.4, 0.6, 0.8])
-    claimed, found = (
-        np.array([values[which == i].mean() for i in np.unique(which)])
-        for values in (claims[answer], study.is_null)
-    )
-    marks: list[Mark] = [
-        Line([0, 1], [0, 1], "dashed", 1.5, role="muted"),
-        Dots(claimed, found, 5, role="accent", label="a bin of tests"),
-    ]
-    x, y = Axis("estimated lfdr", -0.03, 1.03), Axis("share that is null", -0.03, 1.03)
+    lfdr, edges = claims[answer], [0.05, 0.2, 0.4, 0.6, 0.8]
+    claimed, found = (group_means(lfdr, edges, v) for v in (lfdr, study.is_null))
     return Trust(
         """You try a method on 20,000 simulated tests, of which 90% are null. You bin the tests by
         their estimated lfdr, and plot every bin that is not empty. How good are its lfdrs?""",
         drawing=Drawing(
-            [Panel("Calibration", x, y, marks, 260)],
+            [calibration_panel(claimed, found)],
             f"The lowest bin claims {claimed[0]:.3f}, and a share {found[0]:.3f} of it is null.",
         ),
         answer=answer,
@@ -178,8 +173,10 @@ def unit_to_resample() -> MultipleChoice:
 @exercise("More genes, the same bias")
 def coverage_with_more_genes() -> Predict:
     return Predict(
-        r"""The genes are independent, and the real effects have a mean $z$ of 2. With 300 genes,
-        most of the 90% intervals for $\pi_0$ cover the truth. What happens with 30,000?""",
+        r"""Genes are independent, with $\pi_0 = 0.9$, $f_0 = N(0, 1)$ and $f_1 = N(2, 1)$. Each of
+        100 studies estimates $\pi_0$ by its share of $z$-values within $\pm 1$, divided by the
+        0.6827 that the null puts there. It resamples its genes for a 90% interval. With 300 genes a
+        study, most of the 100 intervals cover the truth. What happens with 30,000?""",
         figure=intervals_that_cover,
         start={"genes": "300", "effect": 2},
         goal={"genes": "30,000"},
@@ -210,8 +207,9 @@ def effective_number_of_tests() -> Code:
 
     signs = np.resize([1, -1], 100)
     return Code(
-        r"""Given the matrix $C$ of correlations among $m$ null $z$-values, find the number of
-        independent tests that would estimate the null's width just as well.""",
+        """Given the matrix $C$ of correlations among $m$ null $z$-values, find the number of
+        independent tests that would estimate the null's width just as well. The last three lines
+        only make matrices for the checks.""",
         starter="""
             import numpy as np
 
@@ -237,11 +235,10 @@ def effective_number_of_tests() -> Code:
             "worth(triplets)": worth(np.kron(np.eye(20), np.ones((3, 3)))),
         },
         hint=r"Set $\operatorname{Var} Q = 2\sum_{i,k} \rho_{ik}^2/m^2$ equal to $2/m_\text{eff}$.",
-        solution=r"""This is $m/\{1 + (m - 1)\alpha^2\}$ with the sum written out. Twenty
-        triplets of
-        identical tests are worth 20, as they should be. And 20,000 genes with $\alpha = 0.05$ are
-        worth <<20_000 / (1 + 19_999 * 0.05**2):.0f>>, so resampling them understates the width's
-        standard error by a factor of <<(1 + 19_999 * 0.05**2) ** 0.5:.1f>>. More samples would not
-        change that, since null $z$-values are about as correlated as their genes at any sample
-        size. They would move the real effects further out, where the width matters less.""",
+        solution=r"""This is $m/\{1 + (m - 1)\alpha^2\}$ with the sum written out. Twenty triplets
+        of identical tests are worth 20, as they should be. And 20,000 genes with $\alpha = 0.05$
+        are worth <<20_000 / (1 + 19_999 * 0.05**2):.0f>>, so resampling them understates the
+        width's standard error by a factor of <<(1 + 19_999 * 0.05**2) ** 0.5:.1f>>. More samples
+        would not change that, since null $z$-values are about as correlated as their genes at any
+        sample size. They would move the real effects further out, where the width matters less.""",
     )

@@ -9,7 +9,7 @@ from ..examples import RUNNING_EXAMPLE
 from ..exercise import Draw, exercise
 from ..figures.empirical_null import fitting_window, limiting_null
 from ..problems import Code, Explain, Numeric, Predict, Trust
-from .histograms import density_panel
+from .evidence import density_panel
 
 CHAPTER = "10-empirical-null"
 
@@ -19,9 +19,10 @@ def width_under_a_hidden_factor(draw: Draw) -> Numeric:
     rho, w = draw(0.2, 0.1, 0.15, 0.25, 0.3), draw(2.5, -2, -0.5, 0, 0.4, 1.5, 2, 3)
     variance = 1 + rho * (w**2 - 1)
     return Numeric(
-        r"""A hidden factor has a share $\rho = <<rho>>$ of the variance, with loadings that average
-        zero. In your study its own $z$-value came out as $W = <<w>>$. What is the sd of the
-        histogram of your null genes?""",
+        r"""Null gene $i$ has $Z_i = \gamma_i W + \sqrt{1 - \gamma_i^2}\,\varepsilon_i$, where the
+        $\varepsilon_i$ are independent standard normals. The loadings $\gamma_i$ average zero, and
+        their mean square is $\rho = <<rho>>$. In your study the hidden factor's own $z$-value came
+        out as $W = <<w>>$. What is the sd of the histogram of your null genes?""",
         answer=variance**0.5,
         digits=2,
         wrong={
@@ -31,9 +32,8 @@ def width_under_a_hidden_factor(draw: Draw) -> Numeric:
         },
         hint="Hold $W$ fixed, and add the variances of the two terms across genes.",
         solution=r"""The factor contributes $\rho W^2 = <<rho * w**2>>$ and the genes' own noise
-        $1 - \rho = <<1 - rho>>$, so the sd is $\sqrt{<<variance>>} = <<answer:.2f>>$. For
-        this study
-        $N(0, 1)$ is too <<"narrow, and invents" if variance > 1 else "wide, and hides">>
+        $1 - \rho = <<1 - rho>>$, so the sd is $\sqrt{<<variance>>} = <<answer:.2f>>$. For this
+        study $N(0, 1)$ is too <<"narrow, and invents" if variance > 1 else "wide, and hides">>
         discoveries. With $|W|$ on the other side of 1, it would have done the opposite.""",
         names=locals(),
     )
@@ -125,9 +125,10 @@ def window_with_fainter_effects() -> Predict:
     before = limiting_null(RUNNING_EXAMPLE, 2)
     after = limiting_null(TwoGroupModel(0.8, Normal(), Normal(1, 1)), 2)
     return Predict(
-        r"""In the running example, where $\pi_0 = 0.8$, truncated likelihood on $[-2, 2]$ finds a
-        null with sd <<before.null.sd:.2f>> and $\pi_0 = <<before.pi0:.2f>>$. Now halve the effects,
-        from $\delta = 2$ to 1. What happens to the two estimates?""",
+        r"""Let $\pi_0 = 0.8$, $f_0 = N(0, 1)$ and $f_1 = N(\delta, 1)$. With $\delta = 2$ and
+        unlimited tests, truncated likelihood on $[-2, 2]$ finds a null with sd
+        <<before.null.sd:.2f>> and $\pi_0 = <<before.pi0:.2f>>$. Now halve the effects, to
+        $\delta = 1$. What happens to the two estimates?""",
         figure=fitting_window,
         start={"effect": 2},
         goal={"effect": 1},
@@ -163,9 +164,10 @@ def best_of_a_bad_list(draw: Draw) -> Trust:
     null = Normal(z.mean(), z.std())
     curve = Line(grid, null.pdf(grid), role="null", label="the winning candidate")
     return Trust(
-        """An estimator like the chapter's small one weighs two nulls, each with or without signal
-        on the right. Nearly all the weight goes to "a free normal null, and no signal", so it
-        reports no discoveries. Should you trust this fit?""",
+        """An estimator weighs four candidate models by their evidence. The null is $N(0, 1)$ or a
+        free normal, and each comes with or without signal on the right. Nearly all the weight goes
+        to "a free normal null, and no signal", so it reports no discoveries. Should you trust this
+        fit?""",
         drawing=Drawing(
             [density_panel(z, Axis("z", -8, 6), curve)],
             f"5,000 tests, and a fitted null with sd {null.sd:.2f}.",
@@ -181,9 +183,9 @@ def best_of_a_bad_list(draw: Draw) -> Trust:
             Confounding can make a null this wide. Judge the curve against the bars.""",
         },
         hint="Ignore the weight. Does the curve follow the bars?",
-        solution="""<<story>> A good fit and a bad one can both win all the weight, so
-        always set a fit against its histogram. You can make the small estimator fail in this way
-        with `weigh(-z)` and `small_fit(-z, -4)`, and mend it by adding negative shifts.""",
+        solution="""<<story>> A good fit and a bad one can both win all the weight, so always set a
+        fit against its histogram. You can make chapter 10's small estimator fail with `weigh(-z)`
+        and `small_fit(-z, -4)`, and mend it by adding negative shifts.""",
         names={
             "story": "Here 15% of the tests were real, with a mean of −4. No candidate has signal "
             "on the left, so the null stretched to cover it, and won by being the least bad."
@@ -201,8 +203,9 @@ def bias_of_the_narrowest_window(draw: Draw) -> Numeric:
     bend = effect**2 * lfdr * (1 - lfdr)
     return Numeric(
         r"""Let $\pi_0 = <<pi0>>$, $f_0 = N(0, 1)$ and $f_1 = N(<<effect>>, 1)$, so that
-        $\lfdr(0) = <<lfdr:.4f>>$. Take unlimited tests, and shrink the window to a point at zero.
-        What sd does central matching find?""",
+        $\lfdr(0) = <<lfdr:.4f>>$. Take unlimited tests, and shrink the window to a point at zero,
+        so that the parabola takes the curvature of $\log f$ there. What sd does central matching
+        find?""",
         answer=(1 - bend) ** -0.5,
         wrong={
             1: "A narrow window holds few real effects, but few nulls too. The bend remains.",

@@ -12,7 +12,7 @@ from ..exercise import Draw, exercise
 from ..figures.estimating_the_mixture import null_share_ceiling
 from ..problems import Code, MultipleChoice, Numeric, Predict, Trust
 from ..slips import GAVE_COMPLEMENT, GAVE_PI0
-from .histograms import density_panel
+from .evidence import density_panel
 
 CHAPTER = "09-estimating-the-mixture"
 
@@ -76,7 +76,8 @@ def write_storeys_estimator() -> Code:
     p = np.linspace(0, 1, 200) ** 1.5
     return Code(
         r"""Complete Storey's estimate of $\pi_0$ from an array of p-values, for any threshold
-        $\lambda$. As the library does, add 1 to the count and cap the result at 1.""",
+        $\lambda$. Add 1 to the count, and cap the result at 1. The last line only makes data for
+        the checks.""",
         starter="""
             import numpy as np
 
@@ -138,9 +139,9 @@ def shares_that_are_ruled_out(draw: Draw) -> MultipleChoice:
 @exercise("What a smaller null share does")
 def lfdr_under_a_smaller_share() -> Predict:
     return Predict(
-        r"""In the prostate study, keep the fitted $f$ and the theoretical null, and lower $\pi_0$
-        from 0.9 to 0.6. The share of real effects goes up fourfold. What happens to the lfdr of
-        our gene?""",
+        r"""In a study of prostate cancer, one gene has $z = 3.55$. Keep the marginal $f$ that was
+        fitted to all the genes, and the $N(0, 1)$ null, but lower $\pi_0$ from 0.9 to 0.6. The
+        share of real effects goes up fourfold. What happens to that gene's lfdr?""",
         figure=null_share_ceiling,
         start={"pi0": 0.9},
         goal={"pi0": 0.6},
@@ -151,7 +152,7 @@ def lfdr_under_a_smaller_share() -> Predict:
             small lfdr would follow them if $f_1$ were fixed. But $f$ is fixed, and $f_1$
             adapts.""",
             "It falls to about a quarter of what it was.": """There are four times as many real
-            effects, but nearly all the new ones lie in the middle, far from our gene.""",
+            effects, but nearly all the new ones lie in the middle, far from this gene.""",
             "It stays as it was, since the data are the same.": r"""The data fix the denominator,
             $f$. The numerator is $\pi_0 f_0$.""",
         },
@@ -184,7 +185,8 @@ def storey_and_the_histogram(draw: Draw) -> Trust:
         answer=answer,
         wrong={
             narrow: "They wobble about one level, and that level is under the dashed line.",
-            sound: "They do not level off, and on the right they stand above the dashed line.",
+            sound: """They climb, and end well above the dashed line. Uniform p-values could not do
+            that even if every test were null.""",
             "No. The spike near 0 shows that the null p-values are far from uniform.": """
             Real effects make that spike. The null shows itself at the other end.""",
             "Yes, exactly. With so many tests the estimate has next to no error of any kind.": """
@@ -208,7 +210,8 @@ def limit_of_storeys_estimator(draw: Draw) -> Numeric:
     return Numeric(
         r"""Let $\pi_0 = <<pi0>>$, $f_0 = N(0, 1)$ and $f_1 = N(<<effect>>, 1)$. With two-sided
         p-values and $\lambda = 0.5$, the window is $|z| \le <<edge:.4f>>$. What does Storey's
-        estimator tend to as the number of tests grows?""",
+        estimator tend to as the number of tests grows? Use a table of the normal, or any
+        software.""",
         answer=pi0 + (1 - pi0) * caught / 0.5,
         wrong={
             pi0: """That is the truth, and here the ceiling too. But the estimator averages $f/f_0$

@@ -68,7 +68,8 @@ def false_count_on_a_longer_list() -> Predict:
     size, longer = (np.sum(study.z >= cutoff) for cutoff in (2, 1))
     false, more = (np.sum(study.is_null[study.z >= cutoff]) for cutoff in (2, 1))
     return Predict(
-        """In the chapter's study, lowering the cutoff from 2 to 1 makes the list
+        r"""Of 10,000 genes, about 80% are null, with $z$ drawn from $N(0, 1)$. The rest are drawn
+        from $N(2, 1)$. Lowering the cutoff from $z \ge 2$ to $z \ge 1$ makes the list
         <<longer / size:.1f>> times as long. What happens to the *number* of false discoveries?""",
         figure=guess_the_false_share,
         start={"cutoff": 2, "reveal": True},
@@ -167,7 +168,7 @@ def null_share_of_a_slice() -> Code:
     cases = [(2.1, 0.1), (1, 0.2), (3, 0.25)]
     return Code(
         """Complete the function, so that it estimates the lfdr at `value` from the genes whose $z$
-        is less than `h` away from it.""",
+        is less than `h` away from it. The array `is_null` holds `True` for each null gene.""",
         starter="""
             from lfdr_lib import Normal, TwoGroupModel
 

@@ -58,7 +58,7 @@ def ratio_for_a_given_lfdr(draw: Draw) -> Numeric:
 def lfdr_where_the_null_is_zero() -> Numeric:
     return Numeric(
         r"""You observe a value at which $f_0$ is zero and $f_1$ is positive, and $\pi_1 > 0$. Give
-        the lfdr. Before you open the solution, say what it claims.""",
+        the lfdr, and think about what it claims.""",
         answer=lfdr_from_densities(0.8, 0, 0.5),
         wrong={1: GAVE_COMPLEMENT},
         digits=2,
@@ -81,8 +81,9 @@ def same_null_share_different_lfdrs() -> Explain:
         hint="Which parts of the formula depend on $z$?",
         solution=r"""The share $\pi_0$ describes the collection, so both tests start from the same
         prior odds. But each divides them by $B = f_1/f_0$ at its own statistic, and that ratio
-        changes with $z$. In the running example, $z = 1$ gives <<RUNNING_EXAMPLE.lfdr(1):.4f>> and
-        $z = 2$ gives <<RUNNING_EXAMPLE.lfdr(2):.4f>>.""",
+        changes with $z$. With $\pi_0 = 0.8$, $f_0 = N(0, 1)$ and $f_1 = N(2, 1)$, the statistic
+        $z = 1$ gives <<RUNNING_EXAMPLE.lfdr(1):.4f>> and $z = 2$ gives
+        <<RUNNING_EXAMPLE.lfdr(2):.4f>>.""",
     )
 
 
@@ -150,7 +151,8 @@ def expected_false_share_of_a_list() -> Code:
 def can_the_fdr_exceed_the_lfdr() -> MultipleChoice:
     heavy = RUNNING_EXAMPLE.with_null(StudentT(df=5))
     return MultipleChoice(
-        "In the chapter's figure the right-tail Fdr is always below the lfdr. Must it be?",
+        r"""With a $N(0, 1)$ null and a $N(2, 1)$ alternative, the Fdr of the tail $Z \ge z$ is
+        always below the lfdr at $z$. Must that be so in every model?""",
         answer="No. It can be larger if the lfdr rises again further out.",
         wrong={
             "Yes. The tests further out are always stronger evidence.": """They are larger, but the
@@ -161,9 +163,9 @@ def can_the_fdr_exceed_the_lfdr() -> MultipleChoice:
             $\pi_0$, $f_0$ and $f_1$ alone, so dependence changes neither.""",
         },
         hint="The Fdr is an average of lfdrs. When is an average above its first term?",
-        solution="""Give the running example a null with heavy tails, `StudentT(df=5)`. Far out it
-        beats the normal alternative, so the lfdr climbs back towards 1. At $z = 4.5$ the lfdr is
-        <<heavy.lfdr(4.5):.3f>>, and its average over the tail, the Fdr, is
+        solution=r"""Take $\pi_0 = 0.8$, and change the null to a $t_5$, which has heavy tails. Far
+        out it beats the normal alternative, so the lfdr climbs back towards 1. At $z = 4.5$ the
+        lfdr is <<heavy.lfdr(4.5):.3f>>, and its average over the tail, the Fdr, is
         <<heavy.tail_fdr(4.5):.3f>>.""",
         names=locals(),
     )

@@ -11,7 +11,7 @@ from ..exercise import Draw, exercise
 from ..figures.sensitivity_analysis import list_error_rate
 from ..problems import Code, Explain, MultipleChoice, Numeric, Predict, Trust
 from ..slips import INVERTED_RATIO
-from .histograms import density_panel
+from .evidence import density_panel
 
 CHAPTER = "08-sensitivity-analysis"
 
@@ -102,10 +102,12 @@ def generous_null_and_heavy_tails() -> Predict:
     before, after = (real_error_rate(RUNNING_EXAMPLE, bell(0, 0.8, df)) for df in (np.inf, 5))
     other = real_error_rate(RUNNING_EXAMPLE.with_null(Normal(0, 1.2)), StudentT(df=5))
     return Predict(
-        """You assume $N(0, 1)$, and the true null is a normal with scale 0.8. Your list claims an
-        Fdr of <<before.claimed:.3f>> and really has <<before.real:.3f>>. "My null is a quarter too
-        wide," you say, "so I have room to spare." Now the truth keeps its scale, but takes the
-        tails of a $t_5$. What becomes of the real Fdr?""",
+        r"""With $\pi_0 = 0.8$ and $f_1 = N(2, 1)$, you assume a $N(0, 1)$ null and list every
+        $z \ge <<RUNNING_EXAMPLE.region(CUTOFF)[0, 0]:.2f>>$. The true null is a normal with scale
+        0.8, so your list claims an Fdr of <<before.claimed:.3f>> and really has
+        <<before.real:.3f>>. "My null is a quarter too wide," you say, "so I have room to spare."
+        Now the truth keeps its scale, but takes heavy tails: a null $z$ is 0.8 times a $t_5$. What
+        becomes of the real Fdr?""",
         figure=list_error_rate,
         start={"scale": 0.8},
         goal={"df": "t, 5 df"},
@@ -136,10 +138,8 @@ def range_against_controls(draw: Draw) -> Trust:
         "Yes, so far as the middle can show. The set takes in the controls.": Normal(0, 1),
     }
     answer = draw(*truths)
-    z, grid = (
-        truths[answer].sample(3000, np.random.default_rng(draw.seed(1))),
-        np.arange(-5, 5, 0.1),
-    )
+    z = truths[answer].sample(3000, np.random.default_rng(draw.seed(1)))
+    grid = np.linspace(-5, 5, 101)
     panel = density_panel(
         z,
         Axis("z of the controls", -5, 5),

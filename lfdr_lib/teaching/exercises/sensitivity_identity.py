@@ -1,15 +1,14 @@
 """Chapter 6: what multiplying the null density by r does to an lfdr and to a decision."""
 
-import numpy as np
-
 from ...stats.distributions import Normal
 from ...stats.identity import Mode, compare_nulls, flip_ratio, largest_shift, shift_lfdr
-from ..drawing import Axis, Dots, Drawing, Line, Mark, Panel
+from ..drawing import Drawing
 from ..examples import RUNNING_EXAMPLE
 from ..exercise import Draw, exercise
 from ..figures.sensitivity_identity import what_is_held_fixed
 from ..problems import Code, Explain, Numeric, Predict, Trust
 from ..slips import GAVE_COMPLEMENT, INVERTED_RATIO
+from .evidence import calibration_panel, group_means
 
 CHAPTER = "06-sensitivity-identity"
 
@@ -44,8 +43,8 @@ def tangent_estimate_of_a_shift(draw: Draw) -> Numeric:
     shift = shift_lfdr(lfdr, 1 + change)
     return Numeric(
         r"""The null density <<"rises" if change > 0 else "falls">> by <<abs(change):.0%>> at a test
-        whose lfdr is <<lfdr>>, with the alternative fixed. What new lfdr does the tangent in
-        $\log r$ predict?""",
+        whose lfdr is <<lfdr>>, with the alternative fixed. Write $r$ for the new density over the
+        old. What new lfdr does the tangent in $\log r$ predict?""",
         answer=shift.linear,
         wrong={
             lfdr + shift.slope * change: r"""Close, but you have used $r - 1$ for $\log r$. They
@@ -73,7 +72,7 @@ def ratio_that_flips_a_decision(draw: Draw) -> Numeric:
     answer, other = (odds, plain) if mode == modes[0] else (plain, odds)
     return Numeric(
         """A test has an lfdr of <<lfdr>>, and the cutoff is <<c>>. With the **<<mode>>**, what null
-        ratio $r$ puts the test exactly on the cutoff?""",
+        ratio $r = g_0/f_0$ puts the test exactly on the cutoff?""",
         answer=answer,
         wrong={
             other: """That belongs to the other mode. With the alternative fixed $r$ multiplies the
@@ -96,9 +95,9 @@ def ratio_that_flips_a_decision(draw: Draw) -> Numeric:
 def which_mode_moves_further() -> Predict:
     shift = compare_nulls(RUNNING_EXAMPLE, Normal(0, 0.8), 2)
     return Predict(
-        """A narrower null, with sd 0.8, takes the lfdr at $z = 2$ from <<shift.reference:.3f>> down
-        to <<shift.candidate:.3f>> with the alternative fixed. Where does it go if the marginal is
-        fixed instead?""",
+        r"""Let $\pi_0 = 0.8$, $f_0 = N(0, 1)$ and $f_1 = N(2, 1)$. A narrower null, with sd 0.8,
+        takes the lfdr at $z = 2$ from <<shift.reference:.3f>> down to <<shift.candidate:.3f>> with
+        the alternative fixed. Where does it go if the marginal is fixed instead?""",
         figure=what_is_held_fixed,
         start={"scale": 0.8, "z": 2},
         goal={"mode": "the marginal"},
@@ -140,9 +139,9 @@ def discoveries_safe_within_a_factor(draw: Draw) -> Numeric:
         hint="Start at the cutoff, and undo the worst that the null could do.",
         solution=r"""A discovery is safe if its odds can be multiplied by <<k>> and still be at most
         1 to <<against>>. They must start at 1 to <<k * against>> or less, so
-        $L \le <<answer:.3f>>$. The chapter's bound, $(\sqrt r - 1)/(\sqrt r + 1)$, says that no
-        lfdr is out by more than <<most.candidate - most.reference:.3f>>. That worst case is for
-        a middling test, and a small lfdr moves less.""",
+        $L \le <<answer:.3f>>$. The bound $(\sqrt r - 1)/(\sqrt r + 1)$ says that no lfdr is out by
+        more than <<most.candidate - most.reference:.3f>>. That worst case is for a middling test,
+        and a small lfdr moves less.""",
         names=locals(),
     )
 
@@ -176,13 +175,8 @@ def null_ratio_from_two_lfdrs() -> Code:
 def calibrated_only_on_average() -> Trust:
     study = RUNNING_EXAMPLE.with_null(Normal(0, 1.3)).simulate(20_000, rng=3)
     reported = RUNNING_EXAMPLE.lfdr(study.z)
-    bins = np.searchsorted([0.05, 0.15, 0.3, 0.5, 0.7, 0.9], reported)
-    claimed, real = (np.bincount(bins, v) / np.bincount(bins) for v in (reported, study.is_null))
-    marks: list[Mark] = [
-        Line([0, 1], [0, 1], "dashed", 1.5, role="muted", label="equal"),
-        Dots(claimed, real, label="a group of tests"),
-    ]
-    x, y = Axis("reported lfdr", 0, 1.02), Axis("share that is null", 0, 1.02)
+    edges = [0.05, 0.15, 0.3, 0.5, 0.7, 0.9]
+    claimed, real = (group_means(reported, edges, v) for v in (reported, study.is_null))
     finding = (
         f"Over all the tests the mean lfdr is {reported.mean():.2f}, "
         f"and a share of {study.is_null.mean():.2f} are null."
@@ -191,7 +185,7 @@ def calibrated_only_on_average() -> Trust:
         """A method is tried on a benchmark of 20,000 tests whose labels are known. Each dot is a
         group of several hundred tests or more, with similar lfdrs. Should you trust an lfdr of 0.1
         from this method?""",
-        drawing=Drawing([Panel("The benchmark", x, y, marks, 260)], finding),
+        drawing=Drawing([calibration_panel(claimed, real)], finding),
         answer="No. Tests given about 0.1 are null far more often than it says.",
         wrong={
             "Yes. Its mean lfdr is close to the true share of null tests.": """That mean is ruled by
@@ -221,10 +215,10 @@ def can_a_new_null_reorder_the_tests() -> Explain:
             "The ratio $r$ depends on $z$: two densities cannot differ by a constant factor.",
             "A gene with a smaller lfdr but a much larger $r$ can fall behind.",
         ],
-        hint="What is held constant along the curve in the chapter's first figure?",
-        solution="""It is the same curve only for tests with the same $r$, and $r$ depends on $z$.
-        Indeed it cannot be a constant other than 1, since both nulls integrate to 1. Take lfdrs of
-        0.02 and 0.05, with ratios of 10 and 2. They become <<shift_lfdr(0.02, 10).candidate:.3f>>
-        and <<shift_lfdr(0.05, 2).candidate:.3f>>, and have changed places. Chapter 7 shows a null
-        that does this.""",
+        hint="Write down that function. What does it depend on, besides the old lfdr?",
+        solution="""It is the same function only for tests with the same $r$, and $r$ depends on
+        $z$. Indeed it cannot be a constant other than 1, since both nulls integrate to 1. Take
+        lfdrs of 0.02 and 0.05, with ratios of 10 and 2. They become
+        <<shift_lfdr(0.02, 10).candidate:.3f>> and <<shift_lfdr(0.05, 2).candidate:.3f>>, and have
+        changed places. Chapter 7 shows a null that does this.""",
     )

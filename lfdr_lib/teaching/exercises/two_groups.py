@@ -10,13 +10,7 @@ from ..examples import RUNNING_EXAMPLE
 from ..exercise import Draw, exercise
 from ..figures.two_groups import shrinking_window
 from ..problems import Code, Explain, MultipleChoice, Numeric, Predict, Trust
-from ..slips import (
-    GAVE_COMPLEMENT,
-    GAVE_P_VALUE,
-    GAVE_PI0,
-    LEFT_OUT_WEIGHTS,
-    lfdr_slips,
-)
+from ..slips import GAVE_COMPLEMENT, GAVE_P_VALUE, GAVE_PI0, LEFT_OUT_WEIGHTS, lfdr_slips
 
 CHAPTER = "02-two-group-model"
 
@@ -57,7 +51,7 @@ def lfdr_from_the_marginal(draw: Draw) -> Numeric:
         wrong={
             lfdr_from_densities(pi0, f0, f): """You have used the marginal as if it were $f_1$. It
             is already the sum of both contributions.""",
-            f0 / f: LEFT_OUT_WEIGHTS,
+            f0 / f: r"You have left out $\pi_0$. The null's part of the height is $\pi_0 f_0$.",
             1 - answer: GAVE_COMPLEMENT,
             pi0: GAVE_PI0,
         },
@@ -109,8 +103,8 @@ def lfdr_for_any_two_groups() -> Code:
 def window_at_the_null_centre() -> Predict:
     wide = RUNNING_EXAMPLE.region_fdr([-1.5, 1.5])
     return Predict(
-        """In the running example, take a window from −1.5 to 1.5, and shrink it towards $z = 0$.
-        What does the null's share of the window do?""",
+        r"""Let $\pi_0 = 0.8$, $f_0 = N(0, 1)$ and $f_1 = N(2, 1)$. Take a window from −1.5 to 1.5,
+        and shrink it towards $z = 0$. What does the null's share of the window do?""",
         figure=shrinking_window,
         start={"z": 0, "half_width": 1.5},
         goal={"half_width": 0.01},
@@ -126,8 +120,8 @@ def window_at_the_null_centre() -> Predict:
         },
         hint="Which group loses more when the window's right-hand edge moves in?",
         solution="""The share goes from <<wide:.3f>> to the lfdr at zero,
-        <<RUNNING_EXAMPLE.lfdr(0):.3f>>. The wide window took in real effects on its right, just as
-        the chapter's window at 2 took in nulls on its left. A window can err either way.""",
+        <<RUNNING_EXAMPLE.lfdr(0):.3f>>. The wide window took in real effects on its right. One
+        around $z = 2$ would take in nulls on its left, so a window can err either way.""",
         names=locals(),
     )
 

@@ -56,9 +56,9 @@ def two_alternatives_with_one_height() -> MultipleChoice:
     gap = np.sqrt(-2 * np.log(0.08 * np.sqrt(2 * np.pi)))
     near, far = (TwoGroupModel(0.9, Normal(), Normal(3 + d, 1)) for d in (-gap, gap))
     return MultipleChoice(
-        """In the first example the figure uses $N(<<3 - gap:.2f>>, 1)$, whose height at 3 is 0.08.
-        The mean of $N(<<3 + gap:.2f>>, 1)$ is just as far from 3, on the other side. What happens
-        to the lfdr if that is the alternative instead?""",
+        r"""The null is $N(0, 1)$ and $\pi_0 = 0.9$. The alternative is $N(<<3 - gap:.2f>>, 1)$,
+        whose height at $z = 3$ is 0.08. The mean of $N(<<3 + gap:.2f>>, 1)$ is just as far from 3,
+        on the other side. What happens to the lfdr if that is the alternative instead?""",
         answer="It is the same at 3, lower above 3, and higher below 3.",
         wrong={
             "It is lower at every $z$, since the effects are larger.": """Larger effects explain
@@ -139,8 +139,9 @@ def statistic_that_leaves_the_prior(draw: Draw) -> Numeric:
 def where_the_chances_are_even() -> Predict:
     even = TwoGroupModel(0.95, Normal(), Normal(2, 1)).region(0.5)[0, 0]
     return Predict(
-        r"""The null is $N(0, 1)$ and the alternative is $N(2, 1)$, but now $\pi_0 = 0.95$. Where is
-        a test as likely to be real as null?""",
+        r"""In the running example, the null is $N(0, 1)$, the alternative is $N(2, 1)$ and
+        $\pi_0 = 0.8$. Keep the densities, but raise $\pi_0$ to 0.95. Where is a test now as likely
+        to be real as null?""",
         figure=step_by_step,
         start={"z": 1, "pi0": 0.95, "alternative": "N(2, 1)"},
         goal={"z": 2.45},
@@ -199,9 +200,9 @@ def huge_statistic_declared_null() -> Trust:
     marks: list[Mark] = [Line(z, model.lfdr(z), role="null"), Dots(5, model.lfdr(5), 5)]
     panel = Panel("The model's lfdr", Axis("z", -2, 6), LFDR_AXIS, marks)
     return Trust(
-        """A colleague uses a standard normal null, and an alternative with mean 1 and sd
-        0.5, for a study of 10,000 genes. One has $z = 5$. He reads its lfdr from this curve, and
-        discards the gene as certainly null. Should you trust that?""",
+        r"""A colleague uses $\pi_0 = 0.8$, a standard normal null, and an alternative with mean 1
+        and sd 0.5, for a study of 10,000 genes. One has $z = 5$. He reads its lfdr from this curve,
+        and discards the gene as certainly null. Should you trust that?""",
         drawing=Drawing([panel], "The lfdr dips near z = 1.3, and is above 0.999 at z = 5."),
         answer="No. Neither group could well produce a 5, so the model is in doubt.",
         wrong={

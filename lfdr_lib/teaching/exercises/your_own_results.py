@@ -33,8 +33,9 @@ def status_from_a_range(draw: Draw) -> MultipleChoice:
 @exercise("Try more nulls")
 def widening_the_range() -> MultipleChoice:
     return MultipleChoice(
-        """In the mode **alternative fixed**, you widen the range of sds at both ends. Which of
-        these can happen?""",
+        """A test is stable if every null in a range makes it a discovery, and fragile if only some
+        do. Otherwise its status is “none”. With the **alternative fixed**, you widen the range of
+        sds at both ends. Which of these can happen?""",
         answer="A test with the status “none” becomes fragile.",
         wrong={
             "A fragile test becomes stable.": "The null that sank it is still in the range.",
@@ -52,7 +53,8 @@ def widening_the_range() -> MultipleChoice:
 @exercise("Which rows to give")
 def which_rows_to_give() -> MultipleChoice:
     return MultipleChoice(
-        "Your table is too long to send to a colleague. Which cut leaves it fit for the lab?",
+        """A colleague will estimate lfdrs from your table of RNA-seq results, but it is too long to
+        send. Which cut leaves it fit for her purpose?""",
         answer="Drop the genes whose overall mean count is below 10.",
         wrong={
             "Drop the genes whose adjusted p-value is above 0.1.": """Those are the genes that show
@@ -72,9 +74,9 @@ def which_rows_to_give() -> MultipleChoice:
 def count_the_fragile() -> Code:
     result = analyze(example_table("prostate"))
     return Code(
-        """Count the prostate genes that are discoveries under the fitted null, but not under every
-        null tried. `result.discoveries`, `ranges.stable` and `ranges.fragile` each hold one
-        `True` or `False` for every gene.""",
+        """This code fits a study, and then tries a range of other nulls. Count the genes that are
+        discoveries under the fitted null, but not under every null tried. `result.discoveries`,
+        `ranges.stable` and `ranges.fragile` each hold one `True` or `False` for every gene.""",
         starter="""
             from lfdr_lib import analyze, example_table
 
@@ -97,8 +99,8 @@ def count_the_fragile() -> Code:
 @exercise("What the signs were worth")
 def what_the_signs_were_worth() -> Explain:
     return Explain(
-        """With **P-values only**, the lab fits no empirical null. What has it lost by not knowing
-        the signs, and what does it do instead?""",
+        """Given only two-sided p-values, the lfdr lab fits no empirical null. What has it lost by
+        not knowing the signs, and what can it do instead?""",
         points=[
             "Without signs the histogram is folded, so a shifted centre looks like extra width.",
             "Extra width looks like many weak effects, so an estimated null could swallow signal.",
