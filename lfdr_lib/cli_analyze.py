@@ -10,7 +10,9 @@ from typing import get_args
 from .data.tables.columns import KINDS
 from .data.tables.reader import MAX_BYTES, MAX_ROWS
 from .display.report import FEATURES, REPORT
+from .stats.decisions import CUTOFF
 from .stats.estimation.ranges import FitMode
+from .stats.pvalues import BH_LEVEL
 from .teaching.lab import analysis
 
 
@@ -68,8 +70,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--min-abundance", type=float, metavar="X", help="set aside rows with a lower mean count")
     add = parser.add_argument_group("the fit, and the nulls to try").add_argument
     add("--null", choices=get_args(analysis.Null), help="the fit's own null (default: auto)")
-    add("--cutoff", type=float, help="the largest lfdr of a discovery (default: 0.2)")
-    add("--q", type=float, help="the level for Benjamini-Hochberg (default: 0.1)")
+    add("--cutoff", type=float, help=f"the largest lfdr of a discovery (default: {CUTOFF})")
+    add("--q", type=float, help=f"the level for Benjamini-Hochberg (default: {BH_LEVEL})")
     add("--mode", choices=get_args(FitMode), help="what is held fixed (default: refit)")
     for name, what in ("centre", "centres"), ("scale", "sds"):
         text = f"the nulls' {what} (default: from N(0, 1) to those that the data suggest)"

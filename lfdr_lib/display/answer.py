@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from html import escape
 from typing import Any
 
 import numpy as np
 
 from ..teaching.drawing import Drawing
-from ..teaching.figure import Figure
+from ..teaching.figure import Figure, without_controls
 from ..teaching.lab import words
 from ..teaching.lab.analysis import Analysis
 from ..teaching.lab.pictures import fit_picture, sensitivity_map
@@ -33,22 +32,15 @@ def json_script(data: Any) -> str:
 
 
 def _finding(name: str, drawing: Drawing) -> str:
-    return f"<output>{escape(drawing.finding)}</output>"
-
-
-def _fixed(title: str, drawing: Drawing) -> Figure:
-    """The drawing as a figure with no controls."""
-    drawing = replace(drawing, panels=[replace(panel, drag=()) for panel in drawing.panels])
-    return Figure(lambda: drawing, title, {}, {})
+    note = "<noscript>Drawing this picture needs JavaScript.</noscript>"
+    return f"<output>{escape(drawing.finding)}</output>{note}"
 
 
 def _figure(name: str, figure: Figure, still: Still) -> str:
     data = json_script({"layout": figure.describe(), "frame": figure.frame({})})
     return (
         f'<figure class="lfdr-figure" data-part="{name}"><figcaption>{escape(figure.title)}'
-        f"</figcaption>{still(name, figure())}"
-        f"<noscript>{'Drawing this picture needs JavaScript.' * (still is _finding)}</noscript>"
-        f"{data}</figure>"
+        f"</figcaption>{still(name, figure())}{data}</figure>"
     )
 
 
@@ -102,7 +94,7 @@ def answer_html(
 
     Pass `live_map` only where Python will be at hand to redraw it.
     """
-    the_map = live_map or _fixed("The sensitivity map", sensitivity_map(analysis)())
+    the_map = live_map or without_controls("The sensitivity map", sensitivity_map(analysis)())
     header, *readings = words.readings_table(analysis)
     parts = [
         _section(
@@ -111,7 +103,7 @@ def answer_html(
             f'<p data-part="headline"><strong>{escape(words.headline(analysis))}</strong> '
             f"{escape(words.statuses(analysis))}</p>",
         ),
-        _figure("fit", _fixed("The fit, and the Q-Q plot", fit_picture(analysis)), still),
+        _figure("fit", without_controls("The fit, and the Q-Q plot", fit_picture(analysis)), still),
         _section("The readings side by side", _table("Readings", header, readings)),
         _figure("map", the_map, still),
         _section("Stable and fragile discoveries", _discoveries(analysis)),

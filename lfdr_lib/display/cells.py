@@ -47,8 +47,11 @@ def _run_next(source: str, label: str) -> Run:
 def catch_up(above: list[str]) -> None:
     """Put the names as these cells leave them, running only those from the first that changed."""
     os.environ[BOOK_BUILD] = "1"  # so that show() names its figure, and makes no widget
-    while [step.source for step in _steps] != above[: len(_steps)]:
-        _steps.pop()
+    # A cell that failed is tried again, since the cause may have been a lost connection.
+    same = [
+        step.source == cell and not step.error for step, cell in zip(_steps, above, strict=False)
+    ]
+    del _steps[[*same, False].index(False) :]
     _names.clear()
     _names.update(_copied(_steps[-1].names) if _steps else {})
     for source in above[len(_steps) :]:

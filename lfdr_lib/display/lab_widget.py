@@ -9,8 +9,8 @@ import traitlets
 from ..teaching.lab.analysis import Analysis
 from ..teaching.lab.pictures import sensitivity_map
 from .answer import answer_html
+from .bundles import installed_bundle
 from .notebook import BOOK_BUILD
-from .report import installed_bundle
 from .widget import FigureWidget
 
 

@@ -9,14 +9,11 @@ from ..stats.progress import Progress
 from ..teaching.lab.analysis import Analysis
 from ..teaching.lab.features import features_csv
 from .answer import answer_html
+from .bundles import installed_bundle
 
 FEATURES, REPORT = "features.csv", "report.html"
 # The browser itself then refuses to let the report fetch or send anything.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
-
-
-def installed_bundle(name: str) -> str:
-    return (Path(__file__).parents[1] / "_assets" / "bundles" / name).read_text("utf-8")
 
 
 def report_html(analysis: Analysis, bundle: Callable[[str], str] = installed_bundle) -> str:

@@ -1,5 +1,8 @@
 """Render a drawing with matplotlib, for print and for pages where scripts cannot run."""
 
+import base64
+import io
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -118,3 +121,21 @@ def still(drawing: d.Drawing) -> Figure:
             for column in range(len(drawing.table[0])):
                 table[0, column].set_text_props(weight="bold")
     return canvas
+
+
+def image(drawing: d.Drawing, kind: str) -> bytes:
+    """The drawing as "svg" or "png", the same bytes every time."""
+    file = io.BytesIO()
+    with rc_context({"svg.hashsalt": "lfdr"}):
+        still(drawing).savefig(file, format=kind, dpi=130, metadata={"Date": None})
+    return file.getvalue()
+
+
+def data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def img_tag(drawing: d.Drawing) -> str:
+    """An image that needs no file, with the finding as its alt text."""
+    source = data_url("image/svg+xml", image(drawing, "svg"))
+    return f'<img src="{source}" alt="{escape(drawing.finding)}" style="max-width: 100%">'

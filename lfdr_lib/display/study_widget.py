@@ -10,7 +10,7 @@ import anywidget
 import traitlets
 
 from ..teaching.exercise import Exercise
-from .widget import BUNDLES
+from .bundles import installed_bundle
 from .worker import call
 
 # The child takes the kernel's import path, so that it finds this very copy of the library.
@@ -22,8 +22,8 @@ print(call(sys.argv[1], sys.stdin.read()))"""
 class StudyWidget(anywidget.AnyWidget):
     """Exercises that mark themselves. A reader's code runs in a process that Stop can end."""
 
-    _esm = (BUNDLES / "study-widget.js").read_text("utf-8")
-    _css = (BUNDLES / "study-widget.css").read_text("utf-8")
+    _esm = installed_bundle("study-widget.js")
+    _css = installed_bundle("study-widget.css")
 
     _views = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _chapters = traitlets.List(traitlets.Dict()).tag(sync=True)

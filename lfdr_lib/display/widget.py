@@ -1,6 +1,5 @@
 """A figure as an ipywidgets widget, computed by the notebook's kernel."""
 
-from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -8,15 +7,14 @@ import traitlets
 
 from ..teaching.drawing import Drawing
 from ..teaching.figure import Figure
-
-BUNDLES = Path(__file__).parents[1] / "_assets" / "bundles"
+from .bundles import installed_bundle
 
 
 class FigureWidget(anywidget.AnyWidget):
     """A live figure. `settings` follows the controls, and assigning to it moves them."""
 
-    _esm = (BUNDLES / "widget.js").read_text("utf-8")
-    _css = (BUNDLES / "widget.css").read_text("utf-8")
+    _esm = installed_bundle("widget.js")
+    _css = installed_bundle("widget.css")
 
     settings = traitlets.Dict().tag(sync=True)
     _layout = traitlets.Dict().tag(sync=True)

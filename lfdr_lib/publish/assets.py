@@ -99,7 +99,7 @@ def _katex(folder: Path) -> None:
     shutil.copytree(
         source / "fonts", folder / "fonts", ignore=shutil.ignore_patterns("*.ttf", "*.woff")
     )
-    for path in source / "katex.min.css", source / "katex.min.js", source.parent / "LICENSE":
+    for path in source / "katex.min.css", source.parent / "LICENSE":
         shutil.copyfile(path, folder / path.name)
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from . import assets
 
-PACKED_SOURCE = assets.PACKAGE / "_book"
+_PACKED = assets.PACKAGE / "_book"
+SOURCE = _PACKED if _PACKED.exists() else assets.PROJECT
 
 
 def require_book_extra() -> None:
@@ -23,12 +24,11 @@ def built_site() -> Path:
     require_book_extra()
     from platformdirs import user_cache_path
 
-    source = output = assets.PROJECT
-    if PACKED_SOURCE.exists():  # an installed package may not be writable
-        source, output = PACKED_SOURCE, user_cache_path("lfdr-lib") / assets.library_digest()
+    # An installed package may not be writable.
+    output = user_cache_path("lfdr-lib") / assets.library_digest() if SOURCE is _PACKED else SOURCE
     print("Building the book. The first time takes a minute or two.", file=sys.stderr)
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
-    options = [str(source), "--path-output", str(output)]
+    options = [str(SOURCE), "--path-output", str(output)]
     with subprocess.Popen(
         command + options, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
     ) as build:

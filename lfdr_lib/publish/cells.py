@@ -7,10 +7,11 @@ from myst_nb.core.read import read_myst_markdown_notebook
 from sphinx.application import Sphinx
 
 from ..display.answer import json_script
+from .notebooks import download_link
 
 NOTEBOOK_ONLY = (
-    '<p class="lfdr-notebook-only">This cell needs SciPy or matplotlib, so it runs in the '
-    "chapter’s downloadable notebook and not in the page.</p>"
+    '<p class="lfdr-notebook-only">This cell needs SciPy or matplotlib, so it runs in {} and not '
+    "in the page.</p>"
 )
 
 
@@ -26,11 +27,11 @@ def make_editable(app: Sphinx, doctree: nodes.document, page: str) -> None:
         if cell.cell_type == "code" and "notebook-only" not in cell.metadata.get("tags", [])
     }
     for box in inputs:
-        index, markup = box.parent["cell_index"], NOTEBOOK_ONLY
-        if index in sources:
-            markup = (
-                f'<div class="lfdr-figure lfdr-cell" data-cell="{[*sources].index(index)}"></div>'
-            )
+        if (index := box.parent["cell_index"]) in sources:
+            place = list(sources).index(index)
+            markup = f'<div class="lfdr-figure lfdr-cell" data-cell="{place}"></div>'
+        else:
+            markup = NOTEBOOK_ONLY.format(download_link(page, "the chapter’s notebook"))
         box.parent.insert(box.parent.index(box) + 1, nodes.raw("", markup, format="html"))
     listing = f'<div class="lfdr-sources" hidden>{json_script([*sources.values()])}</div>'
     doctree.append(nodes.raw("", listing, format="html"))

@@ -12,15 +12,9 @@ from myst_nb.ext.eval import retrieve_eval_data
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
+from ..teaching.wording import in_prose, in_tex
+
 NUMBERS = "lfdr_numbers"  # a page's values in order, kept in its metadata for the notebooks
-
-
-def in_prose(value: str) -> str:
-    return re.sub(r"(?<!\w)-(?=\d)", "−", value)
-
-
-def in_tex(value: str) -> str:
-    return value.replace("%", r"\%").replace(",", "{,}")
 
 
 def _evaluate(document: nodes.document, field: str) -> str:

@@ -3,23 +3,22 @@
 import json
 import re
 from dataclasses import dataclass
-from functools import cache
 from html import escape, unescape
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from py_mini_racer import MiniRacer
 from sphinx.application import Sphinx
 
 from ..display.answer import json_script
-from ..display.still import still
+from ..display.still import image
 from ..teaching.drawing import Drawing
 from ..teaching.exercise import contents, find_exercise
 from ..teaching.figure import find_figure
 from ..teaching.problems import Predict
-from .assets import ASSETS, runtime_folder
+from .assets import runtime_folder
 from .lab import lab_html
+from .prose import exercise_html
 
 _PLACEHOLDER = re.compile("<lfdr-placeholder>(.*)</lfdr-placeholder>")
 
@@ -33,14 +32,14 @@ class Page:
 
     def still(self, stem: str, drawing: Drawing) -> str:
         """Save the drawing as an image, and give the markup that shows it with its finding."""
-        image = f"_static/lfdr/stills/{stem}.svg"
-        path = Path(self.app.outdir, image)
+        address = f"_static/lfdr/stills/{stem}.svg"
+        path = Path(self.app.outdir, address)
         if not path.exists():
             path.parent.mkdir(exist_ok=True)
-            still(drawing).savefig(path, metadata={"Date": None})
+            path.write_bytes(image(drawing, "svg"))
         to_site = "../" * self.app.builder.get_target_uri(self.name).count("/")
         return (
-            f'<img class="dark-light" loading="lazy" src="{to_site}{image}" '
+            f'<img class="dark-light" loading="lazy" src="{to_site}{address}" '
             f'alt="{escape(drawing.finding)}">'
             f'<output aria-hidden="true">{escape(drawing.finding)}</output>'  # the alt has said it
         )
@@ -65,25 +64,6 @@ def figure_html(page: Page, name: str, settings: dict[str, Any]) -> str:
     )
 
 
-@cache
-def _prose() -> MiniRacer:
-    engine = MiniRacer()
-    engine.eval((ASSETS / "bundles" / "build-prose.js").read_text("utf-8"))
-    return engine
-
-
-def markdown(text: str) -> str:
-    """An exercise's Markdown and TeX as HTML, just as the page would render it."""
-    return str(_prose().call("prose.markdown", text))
-
-
-def close(*_: Any) -> None:
-    """Release the JavaScript engine, which would otherwise keep Python from exiting."""
-    if _prose.cache_info().currsize:
-        _prose().close()
-        _prose.cache_clear()
-
-
 def _exercise_html(page: Page, name: str) -> str:
     item = find_exercise(name)
     problem, view = item(), json.loads(item.view())
@@ -93,7 +73,7 @@ def _exercise_html(page: Page, name: str) -> str:
     return (
         f'<div class="lfdr-figure lfdr-study" id="exercise-{name}" data-exercise="{name}" '
         f'data-state="still" role="group" aria-label="{escape(item.title)}">'
-        f"{_prose().call('prose.exerciseHtml', view, *stills)}{json_script(view)}</div>"
+        f"{exercise_html(view, *stills)}{json_script(view)}</div>"
     )
 
 

@@ -11,7 +11,7 @@ from sphinx.config import Config
 
 from .. import __version__
 from ..display.notebook import BOOK_BUILD
-from . import assets, cells, computed, embed, figure_pages, maths, notebooks, reference
+from . import assets, cells, computed, embed, figure_pages, maths, notebooks, prose, reference
 
 # Python takes longer to start than anything else on a page, so it is set going first.
 EARLY_START = """if (location.protocol != "file:") {
@@ -78,7 +78,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _copy_assets)
     app.connect("doctree-resolved", embed.fill_placeholders)
     app.connect("doctree-resolved", cells.make_editable)
-    app.connect("build-finished", embed.close)
+    app.connect("build-finished", prose.close)
     app.connect("build-finished", _drop_icon_script)
     app.connect("html-page-context", _link_assets, priority=900)
     computed.setup(app)

@@ -5,8 +5,9 @@ from typing import get_args
 
 from ..display.answer import answer_html, json_script
 from ..display.lab_page import MAX_BYTES, MAX_ROWS
+from ..stats.decisions import CUTOFF
 from ..stats.estimation.ranges import FitMode
-from ..stats.estimation.result import BH_LEVEL, CUTOFF
+from ..stats.pvalues import BH_LEVEL
 from ..teaching.drawing import Drawing
 from ..teaching.lab.analysis import Null
 from ..teaching.lab.examples import EXAMPLES, first_example

@@ -1,35 +1,16 @@
 """Typeset maths while building, so that it shows at once, offline and without JavaScript."""
 
-from functools import cache
 from typing import Any
 
 from docutils import nodes
-from py_mini_racer import JSEvalException, MiniRacer
+from py_mini_racer import JSEvalException
 from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.math import get_node_equation_number
 
-from .assets import ASSETS
+from .prose import typeset
 
-MACROS = {
-    rf"\{name}": rf"\operatorname{{{name}}}" for name in ("lfdr", "Fdr", "FDR", "FDP", "logit")
-}
 logger = logging.getLogger(__name__)
-
-
-@cache
-def _katex() -> MiniRacer:
-    engine = MiniRacer()
-    engine.eval((ASSETS / "katex" / "katex.min.js").read_text("utf-8"))
-    return engine
-
-
-@cache
-def typeset(tex: str, *, display: bool) -> str:
-    """TeX as HTML for the eye, with MathML for a screen reader."""
-    return str(
-        _katex().call("katex.renderToString", tex, {"displayMode": display, "macros": MACROS})
-    )
 
 
 def _visit(writer: Any, node: Any) -> None:
@@ -62,14 +43,7 @@ def _attach_punctuation(app: Sphinx, doctree: nodes.document) -> None:
             node.parent[node.parent.index(node) + 1] = nodes.Text(after[1:])
 
 
-def _close(app: Sphinx, error: Exception | None) -> None:
-    if _katex.cache_info().currsize:
-        _katex().close()
-        _katex.cache_clear()
-
-
 def setup(app: Sphinx) -> None:
     app.add_html_math_renderer("katex", (_visit, None), (_visit, None))
     app.connect("doctree-read", _refuse_stray_dollars)
     app.connect("doctree-read", _attach_punctuation)
-    app.connect("build-finished", _close)

@@ -10,15 +10,15 @@ import numpy as np
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from ..display.still import image
 from ..teaching.problems import Code, Explain, MultipleChoice, Numeric, Problem
 from . import paper
-from .maths import MACROS
+from .prose import without_macros
 
 
 def _tex(source: str, options: dict[str, Any]) -> str:
-    """Maths for Moodle's MathJax filter, which does not know the book's macros."""
-    for macro, meaning in MACROS.items():
-        source = source.replace(macro, meaning)
+    """Maths for Moodle's MathJax filter."""
+    source = without_macros(source)
     return escape(rf"\[{source}\]" if options["display_mode"] else rf"\({source}\)", quote=False)
 
 
@@ -53,7 +53,7 @@ def _question_text(question: Element, problem: Problem) -> None:
         question, "questiontext", paper.asked(problem), f"<p>{picture}</p><p>{finding}</p>"
     )
     file = SubElement(text, "file", name="drawing.png", path="/", encoding="base64")
-    file.text = base64.b64encode(paper.image(problem.drawing, "png")).decode()
+    file.text = base64.b64encode(image(problem.drawing, "png")).decode()
 
 
 def _numerical(question: Element, problem: Numeric) -> None:

@@ -12,8 +12,9 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from .computed import NUMBERS, in_prose, in_tex
-from .maths import MACROS
+from ..teaching.wording import in_prose, in_tex
+from .computed import NUMBERS
+from .prose import without_macros
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # Chapters link to these, so they travel with the notebooks.
@@ -67,8 +68,7 @@ def _plain_markdown(text: str, env: BuildEnvironment, here: str, numbers: list[s
         r"\$\$ *\(([\w-]+)\)$", lambda m: f"\\tag{{{equation(m[1])}}}\n$$", text, flags=re.M
     )
     text = re.sub(r"\[([^\]]+)\]\((?:([\w-]+)\.md)?(?:#([\w-]+))?\)", link, text)
-    text = re.sub(r"\\[A-Za-z]+", lambda m: MACROS.get(m[0], m[0]), text)
-    return _DIRECTIVE.sub(_directive, text)
+    return _DIRECTIVE.sub(_directive, without_macros(text))
 
 
 def to_notebook(env: BuildEnvironment, page: str) -> Any:
@@ -87,12 +87,13 @@ def to_notebook(env: BuildEnvironment, page: str) -> Any:
     return nbformat.from_dict(source)
 
 
+def download_link(page: str, words: str) -> str:
+    return f'<a download href="../notebooks/{Path(page).name}.ipynb">{words}</a>'
+
+
 def _offer_download(app: Sphinx, doctree: nodes.document, page: str) -> None:
     if page in app.env.toc_secnumbers:
-        address = f"../notebooks/{Path(page).name}.ipynb"
-        link = (
-            f'<p class="lfdr-download"><a download href="{address}">Download as a notebook</a></p>'
-        )
+        link = f'<p class="lfdr-download">{download_link(page, "Download as a notebook")}</p>'
         title = next(doctree.findall(nodes.title))
         title.parent.insert(title.parent.index(title) + 1, nodes.raw("", link, format="html"))
 

@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 
 from .. import __version__
+from ..display.still import data_url
 from ..teaching.exercise import find_exercise
 from . import paper
 from .assets import HERE
@@ -132,7 +133,7 @@ def _make_static(content: Tag, folder: Path) -> None:
     for picture in content.select('img:not([src^="data:"])'):
         del picture["loading"]  # a lazy image might not be there in time for the printer
         file = folder / unquote(str(picture["src"]))
-        picture["src"] = paper.data_url(str(mimetypes.guess_type(file)[0]), file.read_bytes())
+        picture["src"] = data_url(str(mimetypes.guess_type(file)[0]), file.read_bytes())
 
 
 def _join_links(chapters: list[Chapter]) -> None:

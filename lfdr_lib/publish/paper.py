@@ -1,7 +1,5 @@
 """Problems as they are printed, and the page that holds them. The PDF and the sheets share this."""
 
-import base64
-import io
 import json
 import re
 from collections.abc import Iterable
@@ -10,20 +8,14 @@ from html import escape
 from pathlib import Path
 from string import ascii_lowercase
 
-from matplotlib import rc_context
-
-from ..display.still import still
+from ..display.still import data_url, img_tag
 from ..teaching.drawing import Drawing
 from ..teaching.problems import Code, Explain, MultipleChoice, Numeric, Predict, Problem
 from .assets import ASSETS, HERE
-from .embed import markdown
+from .prose import markdown
 
 # The browser itself then refuses to let the page fetch anything.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
-
-
-def data_url(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 @cache
@@ -58,19 +50,10 @@ def with_running_head(name: str, head: str, html: str) -> str:
     )
 
 
-def image(drawing: Drawing, kind: str) -> bytes:
-    """The drawing as "svg" or "png", the same bytes every time."""
-    file = io.BytesIO()
-    with rc_context({"svg.hashsalt": "lfdr"}):
-        still(drawing).savefig(file, format=kind, dpi=130, metadata={"Date": None})
-    return file.getvalue()
-
-
 def _figure(drawing: Drawing | None) -> str:
     if not drawing:
         return ""
-    source, finding = data_url("image/svg+xml", image(drawing, "svg")), escape(drawing.finding)
-    return f'<figure><img src="{source}" alt="{finding}"><output>{finding}</output></figure>'
+    return f"<figure>{img_tag(drawing)}<output>{escape(drawing.finding)}</output></figure>"
 
 
 def letter(problem: MultipleChoice, option: str) -> str:

@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, Error, Page, sync_playwright
 from pypdf import PdfReader
 
 from ..output import staged
-from . import embed
+from . import prose
 from .book import built_site
 from .one_page import one_page
 
@@ -61,7 +61,7 @@ def lay_out(page: Page, site: Path) -> None:
     try:
         html = one_page(site)
     finally:
-        embed.close()
+        prose.close()
     page.set_viewport_size({"width": TEXT_WIDTH, "height": 900})
     page.emulate_media(media="print")
     page.set_content(html, timeout=0)

@@ -12,8 +12,8 @@ from ..output import staged
 from ..teaching.exercise import Exercise, all_exercises
 from ..teaching.phrases import count, number
 from ..teaching.problems import Code, MultipleChoice, Numeric, Problem
-from . import assets, embed, moodle, paper
-from .book import PACKED_SOURCE
+from . import assets, moodle, paper, prose
+from .book import SOURCE
 from .variants import Variant, deal
 
 MAX_PROBLEMS = 10_000  # students times exercises
@@ -43,8 +43,7 @@ def chosen_exercises(chapters: str) -> list[Exercise]:
 @cache
 def _title(page: str) -> str:
     """A page's heading, read from its source so that the book need not be built."""
-    root = PACKED_SOURCE if PACKED_SOURCE.exists() else assets.PROJECT
-    lines = (root / "book" / f"{page}.md").read_text("utf-8").splitlines()
+    lines = (SOURCE / "book" / f"{page}.md").read_text("utf-8").splitlines()
     return next(line[2:] for line in lines if line.startswith("# "))
 
 
@@ -63,10 +62,10 @@ def _slips(problem: Problem) -> str:
             slips = {f"`{gap}`": why for gap, why in problem.wrong.items()}
         case _:
             slips = {}
-    items = "".join(f"<li>{embed.markdown(f'{k}: {why}')}</li>" for k, why in slips.items())
-    return f'<div class="slips"><em>Wrong answers to expect</em><ul>{items}</ul></div>' * bool(
-        items
-    )
+    if not slips:
+        return ""
+    items = "".join(f"<li>{prose.markdown(f'{k}: {why}')}</li>" for k, why in slips.items())
+    return f'<div class="slips"><em>Wrong answers to expect</em><ul>{items}</ul></div>'
 
 
 def _unlinked(html: str) -> str:
@@ -136,7 +135,7 @@ def write_problem_sets(out: Path, *, seed: int, chapters: str = "", students: in
         try:
             _write_sheets(folder, hands, made_with)
         finally:
-            embed.close()
+            prose.close()
         categories: dict[tuple[str, ...], list[Problem]] = {
             (_title("index"), _chapter_title(column[0]), column[0].exercise.title): [
                 variant.problem for variant in dict.fromkeys(column)

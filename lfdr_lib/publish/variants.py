@@ -1,11 +1,9 @@
 """Deal each student a set of problems with numbers of their own."""
 
-import json
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..teaching.drawing import encode
 from ..teaching.exercise import Exercise
 from ..teaching.problems import Problem
 
@@ -23,8 +21,7 @@ class Variant:
     @classmethod
     def of(cls, exercise: Exercise, seed: int) -> "Variant":
         problem = exercise(seed)
-        shown = [problem.question, problem.form(), problem.drawing]
-        return cls(exercise, problem, json.dumps(shown, default=encode))
+        return cls(exercise, problem, problem.look)
 
 
 def _variants(exercise: Exercise, seed: int) -> Iterator[Variant]:

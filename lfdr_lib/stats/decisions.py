@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from .arguments import Floats, Mask, level, probabilities
 
+CUTOFF = 0.2  # the customary largest lfdr of a discovery
+
 
 def running_fdr(lfdr: ArrayLike) -> Floats:
     """For each test, the mean lfdr of the list that ends with it: that list's expected false share.

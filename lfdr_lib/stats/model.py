@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import Floats, Mask, finite, level, numbers, one_of, probabilities
+from .arguments import Floats, Mask, count, finite, level, numbers, one_of, probabilities
 from .distributions import Distribution, Mixture, as_distribution
 from .odds import posterior_log_odds
 from .pvalues import Side, p_values
@@ -138,10 +138,8 @@ class TwoGroupModel:
 
     def simulate(self, n: int, *, rng: np.random.Generator | int) -> Study:
         """Draw n independent tests. `rng` is a generator or a seed."""
-        if finite(n, "n") < 0 or n != int(n):
-            raise ValueError(f"n must be a whole number of tests, but got {n}.")
         generator = np.random.default_rng(rng)
-        is_null = generator.random(int(n)) < self.pi0
+        is_null = generator.random(count(n, "n", least=0)) < self.pi0
         z = np.empty(is_null.size)
         z[is_null] = self.null.sample(int(is_null.sum()), generator)
         z[~is_null] = self.alternative.sample(int((~is_null).sum()), generator)

@@ -9,6 +9,7 @@ from .arguments import Floats, Mask, level, one_of, probabilities
 from .distributions import Normal, as_distribution
 
 Side = Literal["right", "left", "both"]
+BH_LEVEL = 0.1
 
 
 def p_values(z: ArrayLike, *, null: Any = None, side: Side = "both") -> Floats:
@@ -46,7 +47,7 @@ def bh_adjust(p: ArrayLike) -> Floats:
     return adjusted.reshape(values.shape)
 
 
-def benjamini_hochberg(p: ArrayLike, *, q: float = 0.1) -> Mask:
+def benjamini_hochberg(p: ArrayLike, *, q: float = BH_LEVEL) -> Mask:
     """Mark the tests that Benjamini-Hochberg rejects at level q.
 
     The false discovery rate is at most pi0 q if the null p-values are valid and the tests are

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arguments import Floats, Mask, finite, level, numbers, one_of, positive
+from .decisions import CUTOFF
 from .distributions import LocationScale, bell, location_scale_logpdf
 from .identity import HELD_FIXED, Mode, held_fixed, lfdr_under
 from .model import TwoGroupModel
@@ -152,7 +153,7 @@ def tipping_point(
     model: TwoGroupModel,
     z: float,
     *,
-    cutoff: float = 0.2,
+    cutoff: float = CUTOFF,
     parameter: Parameter = "scale",
     mode: Mode = "alternative fixed",
 ) -> TippingPoint:
@@ -202,7 +203,7 @@ class ErrorRates:
     held_fixed: str = f"the list's region of z, {HELD_FIXED['alternative fixed']}"
 
 
-def real_error_rate(model: TwoGroupModel, true_null: Any, *, cutoff: float = 0.2) -> ErrorRates:
+def real_error_rate(model: TwoGroupModel, true_null: Any, *, cutoff: float = CUTOFF) -> ErrorRates:
     """Choose a list with `model`, and find its Fdr when the null is really `true_null`.
 
     >>> rates = real_error_rate(TwoGroupModel(0.8, bell(0), bell(2)), bell(scale=1.2))

@@ -93,12 +93,8 @@ class Exercise:
 
     def another(self, seed: int) -> str:
         """The view of the next seed whose problem looks different."""
-
-        def look(n: int) -> str:
-            return json.dumps([self(n).question, self(n).form(), self(n).drawing], default=encode)
-
-        now = look(seed)
-        return self.view(next((n for n in range(seed + 1, seed + TRIES) if look(n) != now), seed))
+        now, later = self(seed).look, range(seed + 1, seed + TRIES)
+        return self.view(next((n for n in later if self(n).look != now), seed))
 
     def mark(self, seed: int, response: Any) -> str:
         """The verdict on a response, as JSON."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -64,6 +64,12 @@ def figure(
 ) -> Callable[[Callable[..., Drawing]], Figure]:
     """Make a function a figure. Each keyword gives the control for the parameter of that name."""
     return lambda function: Figure(function, title, controls, presets or {})
+
+
+def without_controls(title: str, drawing: Drawing) -> Figure:
+    """A drawing as a figure that never changes."""
+    fixed = replace(drawing, panels=[replace(panel, drag=()) for panel in drawing.panels])
+    return Figure(lambda: fixed, title, {}, {})
 
 
 @cache

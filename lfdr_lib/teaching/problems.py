@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import json
 import re
 import zlib
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +11,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from .drawing import Drawing
+from .drawing import Drawing, encode
 from .figure import Figure, Settings
 from .phrases import count, number
 from .running import run, shortened
@@ -56,6 +57,11 @@ class Problem:
     def key(self) -> str:
         """The bare answer, to stand before the solution."""
         return ""
+
+    @property
+    def look(self) -> str:
+        """Two problems have the same look if a reader would see no difference."""
+        return json.dumps([self.question, self.form(), self.drawing], default=encode)
 
     def form(self) -> dict[str, Any]:
         """What the page needs in order to take a response."""

@@ -10,6 +10,14 @@ _PIECES = re.compile(r"(```.+?```|`.+?`|\$\$.+?\$\$|\$.+?\$)", re.DOTALL)
 _SLOT = re.compile(r"<<(.+?)(?::([^:\])}]*?))?>>", re.DOTALL)
 
 
+def in_prose(number: str) -> str:
+    return re.sub(r"(?<!\w)-(?=\d)", "−", number)
+
+
+def in_tex(number: str) -> str:
+    return number.replace("%", r"\%").replace(",", "{,}")
+
+
 def fill(text: str, names: dict[str, Any]) -> str:
     r"""Unindent the text and evaluate its slots. A number with no format keeps six digits.
 
@@ -24,8 +32,8 @@ def fill(text: str, names: dict[str, Any]) -> str:
                 return found
             shown = format(found, slot[2] or ("zg" if np.asarray(found).dtype.kind == "f" else ""))
             if piece.startswith("$"):
-                return shown.replace("%", r"\%").replace(",", "{,}")
-            return shown if piece.startswith("`") else re.sub("^-", "−", shown)
+                return in_tex(shown)
+            return shown if piece.startswith("`") else in_prose(shown)
 
         return _SLOT.sub(value, piece)
 

@@ -51,3 +51,11 @@ def test_a_failure_above_is_mentioned_only_if_this_cell_fails():
 
 def test_a_bad_setting_of_a_figure_is_a_readable_error():
     assert "runs from" in result("from lfdr_lib import show", "show('signature', scale=9)")["error"]
+
+
+def test_a_cell_above_that_failed_is_tried_again(tmp_path):
+    file = tmp_path / "late.txt"
+    cells = f"from pathlib import Path\nx = Path({str(file)!r}).read_text()", "x"
+    assert "FileNotFoundError" in result(*cells)["error"]
+    file.write_text("here")
+    assert result(*cells)["text"] == "'here'"

@@ -34,9 +34,8 @@ class Table:
     ids: Texts = field(repr=False)
     z: Floats | None = field(repr=False)
     p: Floats = field(repr=False)
-    reason_codes: NDArray[np.uint8] = field(
-        repr=False
-    )  # 0, or a place in receipt.set_aside, from 1
+    # 0, or a place in receipt.set_aside, from 1
+    reason_codes: NDArray[np.uint8] = field(repr=False)
     receipt: Receipt
 
     def __post_init__(self) -> None:

@@ -1,18 +1,16 @@
 // Bring an analysis's HTML to life: draw its figures, and make its table searchable.
-import { element } from "./dom.js";
+import { button, element, embedded, labelled } from "./dom.js";
 import { mountFigure } from "./figure.js";
 import "./answer.css";
 
 const PAGE = 100;
 
-const data = (node) => JSON.parse(node.querySelector(":scope > script").textContent);
-
 function makeSearchable(root) {
-  const [rows, body, tally] = [data(root), root.querySelector("tbody"), root.querySelector("[role=status]")];
+  const [rows, body, tally] = [JSON.parse(embedded(root)), root.querySelector("tbody"), root.querySelector("[role=status]")];
   const search = element("input", { type: "search", oninput: () => show(PAGE) });
   const options = ["stable and fragile", "stable", "fragile"].map((name) => element("option", {}, name));
   const status = element("select", { onchange: () => show(PAGE) }, ...options);
-  const more = element("button", { type: "button", onclick: showMore }, "Show more");
+  const more = button("Show more", showMore);
 
   function showMore() {
     show(body.rows.length + 5 * PAGE);
@@ -29,15 +27,14 @@ function makeSearchable(root) {
     if (found.length > limit) tally.append(more);
   }
 
-  const field = (label, input) => element("label", {}, element("span", {}, label), input);
-  root.prepend(element("div", { class: "lfdr-fields" }, field("Search the ids", search), field("Show", status)));
+  root.prepend(element("div", { class: "lfdr-fields" }, labelled("Search the ids", search), labelled("Show", status)));
   show(PAGE);
 }
 
 /** `redrawMap(settings)` promises a frame of the map, if that is live. Returns a `dispose()`. */
 export function mountAnswer(root, redrawMap) {
   const figures = [...root.querySelectorAll("figure[data-part]")].map((node) => {
-    const { layout, frame } = data(node);
+    const { layout, frame } = JSON.parse(embedded(node));
     return mountFigure(node, layout, frame, redrawMap);
   });
   root.querySelectorAll('[data-part="discoveries"]').forEach(makeSearchable);

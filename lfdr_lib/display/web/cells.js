@@ -1,5 +1,5 @@
 // Let the reader edit and run a chapter's code cells.
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 import { decode } from "./drawing.js";
 import { mountFigure } from "./figure.js";
 import { mountPicture } from "./picture.js";
@@ -25,7 +25,6 @@ function mountCell(root, sources, host) {
   const [code, result] = [element("div", { class: "lfdr-code" }), element("div", { class: "lfdr-result" })];
   const built = root.parentNode.querySelector(".cell_output") ?? element("div");
   const note = element("span", { role: "status" });
-  const button = (label, onclick) => element("button", { type: "button", onclick }, label);
   const [opener, runner, resetter] = [button("Edit and run", open), button("Run", run), button("Reset", reset)];
   const stopper = button("Stop", host.sandbox.stop);
   let editor, dispose, running;
@@ -48,8 +47,6 @@ function mountCell(root, sources, host) {
   async function attempt(source) {
     const reply = JSON.parse(await host.sandbox.call(`${CELLS}:run_cell`, sources.slice(0, index), source));
     if (!reply.error) sources[index] = source;
-    // Python would remember a cell above as having failed, even once the connection is back.
-    if (reply.error.includes("could not be downloaded")) host.sandbox.stop();
     dispose?.();
     built.hidden = true;
     dispose = showResult(result, reply, host);

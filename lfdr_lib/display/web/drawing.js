@@ -1,5 +1,5 @@
 // Lay out a drawing's panels and table, and keep them fitted to the page.
-import { element, uniqueId } from "./dom.js";
+import { element, svgElement, uniqueId } from "./dom.js";
 import { colour } from "./marks.js";
 import { createPanel } from "./panel.js";
 
@@ -14,13 +14,6 @@ export const decode = (json) =>
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
     return new Float32Array(bytes.buffer);
   });
-
-export function svgElement(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
 
 /** Give each role its colour, and a hatching if it has one. */
 function applyStyles(node, roles) {

@@ -1,6 +1,6 @@
 // A live figure: controls, drawing and finding. The page and the notebook widget both use it.
 import { CONTROLS } from "./controls.js";
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 import { createDrawing, decode } from "./drawing.js";
 import "./figure.css";
 
@@ -22,8 +22,7 @@ export function mountFigure(root, { title, controls, presets, styles }, firstFra
   for (const [name, control] of Object.entries(controls)) {
     inputs[name] = CONTROLS[control.kind](name, control, (value) => request({ ...settings, [name]: value }));
   }
-  const button = (label, target) => element("button", { type: "button", onclick: () => request(target) }, label);
-  const buttons = presets.map(([label, target]) => button(label, target));
+  const buttons = presets.map(([label, target]) => button(label, () => request(target)));
   const drawing = createDrawing(styles, (name, value) => {
     const { input } = inputs[name];
     input.value = value; // the input snaps it to its own steps and limits
@@ -73,7 +72,7 @@ export function mountFigure(root, { title, controls, presets, styles }, firstFra
     paint(frame);
   }
 
-  const reset = button("Reset", decode(firstFrame).settings);
+  const reset = button("Reset", () => request(JSON.parse(firstFrame).settings));
   reset.className = "lfdr-reset";
   root.replaceChildren(
     element("figcaption", {}, title),

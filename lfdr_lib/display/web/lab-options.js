@@ -1,9 +1,8 @@
 // The lab's pickers. An empty one leaves the choice to Python.
-import { element } from "./dom.js";
+import { element, labelled } from "./dom.js";
 
 const LABELS = { column: "Column of tests", kind: "Kind of statistic", sign: "Sign from", ids: "Ids" };
 
-const field = (label, input) => element("label", {}, element("span", {}, label), input);
 const option = (value, text = value) => element("option", { value }, text);
 const number = (placeholder = "automatic") => element("input", { type: "number", step: "any", placeholder });
 const numberIn = (input) => (input.value === "" ? null : input.valueAsNumber);
@@ -23,16 +22,16 @@ export function createOptions({ nulls, modes, cutoff, q }, change) {
     centre: [number(), number()],
     scale: [number(), number()],
   };
-  const fixed = [field("df (number or column)", inputs.df), field("Least mean count", inputs.abundance), field("Pool contrasts", inputs.pool)];
+  const fixed = [labelled("df (number or column)", inputs.df), labelled("Least mean count", inputs.abundance), labelled("Pool contrasts", inputs.pool)];
   const reading = element("div", { class: "lfdr-fields" }, ...fixed);
-  const ends = (name, word) => ["Lowest", "Highest"].map((end, i) => field(`${end} null ${word}`, inputs[name][i]));
+  const ends = (name, word) => ["Lowest", "Highest"].map((end, i) => labelled(`${end} null ${word}`, inputs[name][i]));
   const fitting = element(
     "div",
     { class: "lfdr-fields" },
-    field("Null of the fit", inputs.null),
-    field("lfdr cutoff", inputs.cutoff),
-    field("BH level", inputs.q),
-    field("Sensitivity mode", inputs.mode),
+    labelled("Null of the fit", inputs.null),
+    labelled("lfdr cutoff", inputs.cutoff),
+    labelled("BH level", inputs.q),
+    labelled("Sensitivity mode", inputs.mode),
     ...ends("centre", "centre"),
     ...ends("scale", "sd"),
   );
@@ -56,7 +55,7 @@ export function createOptions({ nulls, modes, cutoff, q }, change) {
     for (const choice of reply.choices) {
       if (!pickers.has(keyOf(choice))) {
         const select = element("select");
-        fixed[0].before(field(choice.column ? `Rows with ${choice.column}` : LABELS[choice.option], select));
+        fixed[0].before(labelled(choice.column ? `Rows with ${choice.column}` : LABELS[choice.option], select));
         pickers.set(keyOf(choice), { choice, select });
       }
       const { select } = pickers.get(keyOf(choice));

@@ -1,6 +1,6 @@
 // The lab in the page: take a file or an example, have Python analyse it, and show the answer.
 import { mountAnswer } from "./answer.js";
-import { element, saveFile, uniqueId } from "./dom.js";
+import { button, element, saveFile, uniqueId } from "./dom.js";
 import { createOptions } from "./lab-options.js";
 
 const DOWNLOADS = { "report.html": "text/html", "features.csv": "text/csv" };
@@ -24,7 +24,7 @@ export function mountLab(root, data, python) {
     root.setAttribute("aria-busy", (busy = !!text));
     status.textContent = text;
     bar.removeAttribute("value");
-    for (const button of downloads) button.disabled = busy || !dispose;
+    for (const each of downloads) each.disabled = busy || !dispose;
   }
 
   function show(reply) {
@@ -64,13 +64,13 @@ export function mountLab(root, data, python) {
   function choose(next) {
     if (source?.url) URL.revokeObjectURL(source.url);
     source = next;
-    examples.forEach((button, i) => button.setAttribute("aria-pressed", data.examples[i] === source));
+    examples.forEach((each, i) => each.setAttribute("aria-pressed", data.examples[i] === source));
     options.reset();
     run();
   }
   const take = (file) => file && choose({ name: file.name, size: file.size, url: URL.createObjectURL(file) });
 
-  async function download(name, button) {
+  async function download(name, pressed) {
     problem.textContent = "";
     working(`Writing ${name}`);
     try {
@@ -79,11 +79,10 @@ export function mountLab(root, data, python) {
       problem.textContent = `${name} could not be written. ${error.message}`;
     }
     working("");
-    if (document.activeElement === document.body) button.focus({ preventScroll: true }); // disabling it took the focus away
+    if (document.activeElement === document.body) pressed.focus({ preventScroll: true }); // disabling it took the focus away
     if (stale) run();
   }
 
-  const button = (label, onclick) => element("button", { type: "button", onclick }, label);
   const examples = data.examples.map((example) => button(example.name, () => choose(example)));
   const downloads = Object.keys(DOWNLOADS).map((name) => button(`Download ${name}`, ({ target }) => download(name, target)));
   const input = element("input", { type: "file" });

@@ -1,5 +1,5 @@
 // What a lecturer wants of a figure: a link to its settings, a page of its own, and a file.
-import { element, saveFile } from "./dom.js";
+import { button, element, saveFile } from "./dom.js";
 import { readLink, writeLink } from "./link.js";
 import { toPng, toSvg } from "./snapshot.js";
 
@@ -35,9 +35,8 @@ export function addLectureTools(root, layout, figure, defaults) {
   root.addEventListener("drawn", ({ detail }) => point(detail));
   point(defaults);
   const message = element("span", { role: "status" });
-  const button = (type, make) =>
-    element("button", { type: "button", onclick: async () => saveFile(await make(), `${layout.name}.${type}`) }, `Save ${type.toUpperCase()}`);
-  const svg = button("svg", () => new Blob([toSvg(root)], { type: "image/svg+xml" }));
-  root.append(element("div", { class: "lfdr-tools" }, message, link, svg, button("png", () => toPng(root))));
+  const saver = (type, make) => button(`Save ${type.toUpperCase()}`, async () => saveFile(await make(), `${layout.name}.${type}`));
+  const svg = saver("svg", () => new Blob([toSvg(root)], { type: "image/svg+xml" }));
+  root.append(element("div", { class: "lfdr-tools" }, message, link, svg, saver("png", () => toPng(root))));
   if (alone) standAlone(root, layout, figure, defaults, message);
 }

@@ -1,5 +1,6 @@
 // Bring a static page to life, or leave its stills with a line that says why.
 import { mountCells } from "./cells.js";
+import { embedded } from "./dom.js";
 import { decode } from "./drawing.js";
 import { mountExercise } from "./exercise.js";
 import { mountFigure } from "./figure.js";
@@ -8,9 +9,12 @@ import { mountProgress } from "./progress-page.js";
 import { onDemand, pythonOnDemand } from "./python.js";
 import "./lab.css";
 
+const all = (selector) => document.querySelectorAll(selector);
+const data = (root) => decode(embedded(root));
+
 async function enliven(root, python) {
   const still = [...root.childNodes];
-  const { layout, frame } = JSON.parse(root.querySelector("script").textContent);
+  const { layout, frame } = data(root);
   const ask = (settings) => python.call(layout.target, settings);
   // If Python has crashed, or its download broke off, asking again starts it afresh.
   const compute = (settings) => ask(settings).catch(() => ask(settings));
@@ -31,9 +35,6 @@ async function enliven(root, python) {
       `This is a still, because Python could not run in the page. ${error.message} Reload to try again.`;
   }
 }
-
-const all = (selector) => document.querySelectorAll(selector);
-const data = (root) => decode(root.querySelector(":scope > script").textContent);
 
 if (location.protocol === "file:") {
   const cause =

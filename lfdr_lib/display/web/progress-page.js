@@ -1,5 +1,5 @@
 // The reader's progress by chapter, with export, import and reset.
-import { element, saveFile } from "./dom.js";
+import { button, element, saveFile } from "./dom.js";
 import { erase, exportText, importText, readAll, STATUSES, watch } from "./progress.js";
 
 const LARGEST_FILE = 10_000_000;
@@ -10,7 +10,6 @@ const download = () => saveFile(new Blob([exportText()], { type: "application/js
 export function mountProgress(root, chapters, signal) {
   const [warning, list] = [element("div", { role: "alert" }), element("div")];
   const message = element("p", { role: "status" });
-  const button = (label, onclick) => element("button", { type: "button", onclick }, label);
   const picker = element("input", { type: "file", accept: ".json,application/json", hidden: "" });
   picker.addEventListener("change", async () => {
     const [file] = picker.files;

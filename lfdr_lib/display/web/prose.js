@@ -2,16 +2,16 @@
 import { tex } from "@mdit/plugin-tex";
 import katex from "katex";
 import MarkdownIt from "markdown-it";
+import macros from "./macros.json";
 
-const OPERATORS = ["lfdr", "Fdr", "FDR", "FDP", "logit"];
-const macros = Object.fromEntries(OPERATORS.map((name) => [`\\${name}`, `\\operatorname{${name}}`]));
+export const typeset = (source, displayMode) => katex.renderToString(source, { displayMode, macros });
 
-function typeset(source, displayMode) {
+function maths(source, displayMode) {
   const tag = displayMode ? "div" : "span";
-  return `<${tag} class="math">${katex.renderToString(source, { displayMode, macros })}</${tag}>`;
+  return `<${tag} class="math">${typeset(source, displayMode)}</${tag}>`;
 }
 
-const parser = new MarkdownIt({ typographer: true }).disable("replacements").use(tex, { render: typeset });
+const parser = new MarkdownIt({ typographer: true }).disable("replacements").use(tex, { render: maths });
 parser.normalizeLink = (url) => url.replace(/^([\w-]+)\.md\b/, "$1.html");
 // A comma or stop after maths moves inside it, so that no line begins with one.
 parser.core.ruler.push("punctuation", ({ tokens }) => {

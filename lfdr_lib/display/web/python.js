@@ -3,7 +3,7 @@ const script = document.currentScript;
 
 /**
  * Start a worker. `call("module:function", ...arguments)` promises the function's text.
- * `ready` resolves once Python has loaded, and `stopped` with the error that ended the worker.
+ * `stopped` resolves with the error that ended the worker.
  */
 function startPython() {
   // A chapter's head starts the first worker before this script arrives, and keeps its events.
@@ -17,7 +17,6 @@ function startPython() {
   let lastId = 0;
   let ended;
 
-  const reply = (id) => new Promise((resolve, reject) => waiting.set(id, { resolve, reject }));
   stopped.then((error) => {
     ended = error;
     worker.terminate();
@@ -35,11 +34,10 @@ function startPython() {
   function call(target, ...args) {
     if (ended) return Promise.reject(ended);
     worker.postMessage({ id: ++lastId, target, args });
-    return reply(lastId);
+    return new Promise((resolve, reject) => waiting.set(lastId, { resolve, reject }));
   }
-  const ready = reply(0);
   for (const event of events) worker[`on${event.type}`](event);
-  return { ready, stopped, call, stop };
+  return { stopped, call, stop };
 }
 
 /** A Python that starts when it is first wanted, and afresh after it has been stopped or has failed. */
@@ -48,7 +46,6 @@ export function pythonOnDemand() {
   function start() {
     if (!current) {
       current = startPython();
-      current.ready.catch(() => {}); // each call reports the failure
       current.stopped.then(() => (current = null));
     }
     return current;

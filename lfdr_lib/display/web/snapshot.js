@@ -1,6 +1,5 @@
 // What a figure shows now, as a file that stands alone.
-import { element } from "./dom.js";
-import { svgElement } from "./drawing.js";
+import { element, svgElement } from "./dom.js";
 
 const MARGIN = 12;
 const PNG_SCALE = 3;

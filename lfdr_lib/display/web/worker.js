@@ -74,7 +74,7 @@ console.warn = (...parts) => {
 
 const fail = (error) => self.postMessage({ fatal: true, error: error.message });
 const loaded = load();
-loaded.then(() => self.postMessage({ id: 0 }), fail);
+loaded.catch(fail);
 
 self.onmessage = async ({ data: { id, target, args } }) => {
   const call = await loaded;

@@ -10,20 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import Floats, Mask, level, numbers
-from ..decisions import select_by_fdr
+from ..decisions import CUTOFF, select_by_fdr
 from ..distributions import Distribution, LocationScale
 from ..efron import SplineDensity
 from ..identity import HELD_FIXED
 from ..model import TwoGroupModel
-from ..pvalues import benjamini_hochberg, p_values
+from ..pvalues import BH_LEVEL, benjamini_hochberg, p_values
 from ..sensitivity import NullRange
 from . import ranges, verdict
 from .checks import FEWEST_TO_ESTIMATE_NULL, check_size
 from .methods import Estimate, Method, Sample, by_averaging, estimate, given_null
 from .ranges import FitMode, FitSensitivity
 from .verdict import Verdict
-
-CUTOFF, BH_LEVEL = 0.2, 0.1
 
 
 def _frozen(array: Any) -> Any:

@@ -12,19 +12,12 @@ from ...stats.sensitivity import sensitivity_grid
 from ...stats.special import expit, logit
 from ..controls import Choice, Ladder, Slider, Toggle
 from ..drawing import Area, Axis, Dots, Drawing, Line, Mark, Panel, Role, Rule, Text
-from ..examples import CUTOFF, LFDR_AXIS, RUNNING_EXAMPLE, TAILS
+from ..examples import CUTOFF, LFDR_AXIS, RUNNING_EXAMPLE, TAILS, typical_study
 from ..figure import figure
 from ..phrases import count, factor, number, probability
 
 TESTS = 300
 Z = np.linspace(-3, 6, 136)
-
-
-@cache
-def _typical_study() -> Floats:
-    """Evenly spaced quantiles of the marginal: a study with no sampling noise to distract."""
-    grid = np.linspace(-5, 7, 1201)
-    return np.interp((np.arange(TESTS) + 0.5) / TESTS, RUNNING_EXAMPLE.marginal.cdf(grid), grid)
 
 
 @cache
@@ -64,7 +57,7 @@ def _flip_bands(before: Floats, after: Floats) -> list[Mark]:
 )
 def signature(centre: float, scale: float, df: float, z: float, match_sd: bool) -> Drawing:
     model, null = RUNNING_EXAMPLE, bell(centre, scale, df, match_sd=match_sd)
-    changed, tests = model.with_null(null), _typical_study()
+    changed, tests = model.with_null(null), typical_study(TESTS)
     curve, here, study = (compare_nulls(model, null, at) for at in (Z, z, tests))
     before, after = study.reference <= CUTOFF, study.candidate <= CUTOFF
     lost, gained = before & ~after, after & ~before

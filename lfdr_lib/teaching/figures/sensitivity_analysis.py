@@ -13,12 +13,11 @@ from ...stats.estimation.fitting import fit
 from ...stats.estimation.ranges import FitMode
 from ...stats.estimation.result import Fit
 from ...stats.identity import Mode, compare_nulls
-from ...stats.qq import quantiles
 from ...stats.sensitivity import NullRange, real_error_rate, sensitivity_grid, sensitivity_range
 from ...stats.special import logit
 from ..controls import Choice, Ladder, Slider
 from ..drawing import Area, Axis, Contours, Dots, Drawing, Line, Mark, Panel, Role, Rule, Text
-from ..examples import CUTOFF, LFDR_AXIS, RUNNING_EXAMPLE, TAILS
+from ..examples import CUTOFF, LFDR_AXIS, RUNNING_EXAMPLE, TAILS, typical_study
 from ..figure import figure
 from ..phrases import number, probability
 
@@ -38,9 +37,8 @@ FATES = {
 
 @cache
 def _fitted_study() -> Fit:
-    """Evenly spaced quantiles, so that the modes differ by method and not by sampling noise."""
-    z = quantiles(RUNNING_EXAMPLE.marginal, logit((np.arange(TESTS) + 0.5) / TESTS))
-    return fit(z, null="theoretical")
+    """With no sampling noise, the modes differ by method alone."""
+    return fit(typical_study(TESTS), null="theoretical")
 
 
 @lru_cache(maxsize=64)

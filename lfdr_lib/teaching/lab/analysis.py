@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 from ...data.tables.reader import Table, read_table
 from ...data.tables.receipt import Receipt
 from ...stats.arguments import Floats, Mask, finite, level, one_of
+from ...stats.decisions import CUTOFF
 from ...stats.estimation.checks import FEWEST_TO_ESTIMATE_NULL
 from ...stats.estimation.fitting import fit, fit_p_values
 from ...stats.estimation.ranges import FitMode, FitSensitivity
-from ...stats.estimation.result import BH_LEVEL, CUTOFF, Fit, Reading
+from ...stats.estimation.result import Fit, Reading
 from ...stats.estimation.rounding import rounding_step
 from ...stats.estimation.verdict import Verdict
 from ...stats.progress import Progress
+from ...stats.pvalues import BH_LEVEL
 from ...stats.zvalues import z_from_p
 from . import words
 
