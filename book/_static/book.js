@@ -3,10 +3,10 @@ const article = document.querySelector("article.bd-article");
 
 // Whatever scrolls is a tab stop, so that the arrow keys can reach all of it.
 function markScrollers() {
-  for (const box of article.querySelectorAll("div.math, pre, .pst-scrollable-table-container, .lfdr-result")) {
-    const tall = !box.matches(".math") && box.scrollHeight > box.clientHeight;
-    box.tabIndex = tall || box.scrollWidth > box.clientWidth ? 0 : -1;
-  }
+  const boxes = [...article.querySelectorAll("div.math, pre, .pst-scrollable-table-container, .lfdr-result")];
+  const scrolls = (box) => box.scrollWidth > box.clientWidth || (!box.matches(".math") && box.scrollHeight > box.clientHeight);
+  // Measuring them all first lays the page out only once.
+  boxes.map(scrolls).forEach((scrolling, i) => (boxes[i].tabIndex = scrolling ? 0 : -1));
 }
 
 if (article) {

@@ -5,6 +5,7 @@ the wheel's build hook runs it before anything is installed.
 """
 
 import hashlib
+import json
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,7 @@ WEB = PACKAGE / "display" / "web"
 MODULES = PROJECT / "node_modules"
 LOCK = PROJECT / "package-lock.json"
 STAMP = ".built-from"
-PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json"]
+PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs"]
 
 
 def digest(paths: Iterable[Path]) -> str:
@@ -81,6 +82,9 @@ def _bundle(folder: Path) -> None:
 def _runtime(folder: Path) -> None:
     for name in PYODIDE_FILES:
         shutil.copyfile(MODULES / "pyodide" / name, folder / name)
+    # The lock file lists hundreds of packages that this site does not have.
+    lock = json.loads((MODULES / "pyodide" / "pyodide-lock.json").read_bytes())
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": {}}))
     wasm = (MODULES / "pyodide" / "pyodide.asm.wasm").read_bytes()
     (folder / "pyodide.wasm.deflate").write_bytes(zlib.compress(wasm, 9))
     with tempfile.TemporaryDirectory() as wheels:

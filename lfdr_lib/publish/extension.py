@@ -1,6 +1,5 @@
 """The Sphinx extension that makes the built book self-contained and live."""
 
-import json
 import os
 import shutil
 from pathlib import Path
@@ -11,14 +10,7 @@ from sphinx.config import Config
 
 from .. import __version__
 from ..display.notebook import BOOK_BUILD
-from . import assets, cells, computed, embed, figure_pages, maths, notebooks, prose, reference
-
-# Python takes longer to start than anything else on a page, so it is set going first.
-EARLY_START = """if (location.protocol != "file:") {
-  const worker = new Worker(URL, { type: "module" }), events = [];
-  worker.onmessage = worker.onerror = (event) => events.push(event);
-  window.lfdrEarly = { worker, events };
-}"""
+from . import assets, cells, computed, embed, figure_pages, head, maths, notebooks, prose, reference
 
 
 def _prepare(app: Sphinx, config: Config) -> None:
@@ -46,31 +38,6 @@ def _copy_assets(app: Sphinx) -> None:
     (target / assets.STAMP).write_text(app.config.lfdr_library)
 
 
-def _link_assets(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    # Thebe is off, but its scripts would still load and log an error.
-    for kind in "script_files", "css_files":
-        context[kind][:] = [
-            item
-            for item in context[kind]
-            if "thebe" not in f"{item.filename}{item.attributes.get('body')}".lower()
-        ]
-    app.add_css_file("lfdr/katex/katex.min.css")
-    app.add_css_file("lfdr/page.css")
-    app.add_js_file("book.js", loading_method="defer")
-    if 'class="lfdr-figure' in context.get("body", ""):
-        data = embed.script_attributes(app)
-        app.add_js_file("lfdr/page.js", priority=0, loading_method="defer", **data)
-        if "data-figure=" in context["body"]:
-            url = context["pathto"]("_static/lfdr/", 1) + data["data-worker"]
-            app.add_js_file(None, priority=0, body=EARLY_START.replace("URL", json.dumps(url)))
-
-
-def _drop_icon_script(app: Sphinx, error: Exception | None) -> None:
-    """The theme has its icons as a font too, so this 1.5 MB script would only slow every page."""
-    for script in Path(app.outdir).glob("_static/scripts/fontawesome.js"):
-        script.write_text("")
-
-
 def setup(app: Sphinx) -> dict[str, Any]:
     # A change in this value makes Sphinx run every chapter again.
     app.add_config_value("lfdr_library", "", "env")
@@ -79,9 +46,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-resolved", embed.fill_placeholders)
     app.connect("doctree-resolved", cells.make_editable)
     app.connect("build-finished", prose.close)
-    app.connect("build-finished", _drop_icon_script)
-    app.connect("html-page-context", _link_assets, priority=900)
     computed.setup(app)
+    head.setup(app)
     maths.setup(app)
     reference.setup(app)
     notebooks.setup(app)

@@ -41,9 +41,10 @@ async function startPyodide() {
     .then((stream) => new Response(stream, { headers: { "Content-Type": "application/wasm" } }));
   const plainFetch = fetch;
   self.fetch = (url, options) => (String(url).endsWith("pyodide.asm.wasm") ? wasm : plainFetch(url, options));
-  const loader = import(new URL("pyodide.mjs", runtime));
+  // The first would fetch the second by itself, but a round trip later.
+  const loader = Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(new URL(name, runtime))));
   // Pyodide would wait for ever if its WebAssembly failed to arrive, so watch that too.
-  const [pyodide] = await Promise.all([loader.then(({ loadPyodide }) => loadPyodide({ indexURL: runtime.href })).catch(unstarted), wasm]);
+  const [pyodide] = await Promise.all([loader.then(([{ loadPyodide }]) => loadPyodide({ indexURL: runtime.href })).catch(unstarted), wasm]);
   return pyodide;
 }
 
@@ -53,12 +54,16 @@ async function load() {
     download(new URL("numpy.zip", runtime)),
     download(versioned("library.zip")),
   ]);
+  const gc = pyodide.pyimport("gc");
+  gc.disable(); // importing makes many objects and no garbage
   try {
     for (const archive of [numpy, library]) pyodide.unpackArchive(archive, "zip");
   } catch {
     incomplete();
   }
   const python = pyodide.pyimport("lfdr_lib.display.worker");
+  gc.freeze();
+  gc.enable();
   python.start(downloadNow);
   return python.call;
 }
