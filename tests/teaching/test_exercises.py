@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from lfdr_lib.publish import assets, embed
-from lfdr_lib.publish.maths import MACROS
+from lfdr_lib.publish import assets, prose
+from lfdr_lib.publish.prose import MACROS
 from lfdr_lib.teaching.controls import Slider
 from lfdr_lib.teaching.exercise import all_exercises
 from lfdr_lib.teaching.problems import Code, Explain, MultipleChoice, Numeric, Predict, Verdict
@@ -37,8 +37,8 @@ def problems(item):
 @pytest.fixture(scope="module")
 def markdown():
     assets.build()
-    yield embed.markdown
-    embed.close()
+    yield prose.markdown
+    prose.close()
 
 
 @every(Numeric)

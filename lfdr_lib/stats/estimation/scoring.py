@@ -53,6 +53,16 @@ def _dispersion(counts: Floats, expected: Floats) -> float:
     return max(1.0, float(misfit / max(full.sum() - 4, 1)))
 
 
+def _own_noise(counts: Floats, expected: Floats) -> float:
+    """The dispersion less what a wrong centre or scale explains: a parabola in the log counts."""
+    full = np.flatnonzero(expected > 3)
+    if full.size < 8:
+        return _dispersion(counts, expected)
+    counts, expected = counts[full], expected[full]
+    tilt = np.polyfit(full, np.log((counts + 0.5) / (expected + 0.5)), 2, w=np.sqrt(counts + 0.5))
+    return _dispersion(counts, expected * np.exp(np.polyval(tilt, full)))
+
+
 def score(data: Histogram, models: Candidates, given: GivenNull | None) -> Scored:
     """Treat the counts as Poisson, climb to each posterior's mode, and apply Laplace's formula."""
     x, n = data.points, data.counts.sum()
@@ -114,5 +124,10 @@ def score(data: Histogram, models: Candidates, given: GivenNull | None) -> Score
     noise = _dispersion(counts, fitted[height.argmax()])
     occam = penalty + np.linalg.slogdet(information / noise + identity)[1] / 2
     evidence = (height + penalty) / noise - occam + models.log_prior - SIGNAL_COST * signal
+    if given:
+        # A given null that misfits the middle must not mute the tails, where it expects no tests.
+        far = data.pooled(area * shape) < 1
+        in_tails = np.log(fitted[:, far]) @ counts[far] - fitted[:, far].sum(axis=1)
+        evidence += in_tails * max(1 / _own_noise(counts, fitted[height.argmax()]) - 1 / noise, 0)
     odds = np.exp(evidence - evidence.max())
     return Scored(theta, odds / odds.sum())

@@ -91,3 +91,18 @@ def test_the_verdict_says_why_a_list_is_far_outside_both_readings():
     assert result.discoveries().sum() <= 5
     assert "fewer than either reading because its null allows for heavy" in result.verdict.text
     assert "either reading" not in PROSTATE.verdict.text
+
+
+@pytest.mark.parametrize("null", [Normal(0, 1.05), Normal(0, 1.15), Normal(0.2, 1)])
+def test_a_null_that_misfits_the_middle_still_leaves_rare_strong_effects_their_evidence(null):
+    rng, tests = np.random.default_rng(4), 1_000_000
+    effects = np.linspace(6.5, 7.5, 12)
+    assert tests * p_values(effects[0], null=null) < 0.02  # the nulls expected that far out
+    result = fit(np.append(effects, rng.standard_normal(tests)), null=null)
+    assert result.lfdr[: effects.size].max() < 0.05
+    assert not result.discoveries()[effects.size :].any()
+
+
+def test_genome_wide_hits_are_stable_over_the_default_range():
+    z = np.append(np.linspace(5.8, 6, 20), np.random.default_rng(5).standard_normal(1_000_000))
+    assert fit(z).sensitivity().stable[:20].all()
