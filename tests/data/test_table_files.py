@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lfdr_lib import TooLarge, read_table
+from lfdr_lib import TooLarge, read_table, z_from_t
 
 SAVED = {
     "csv": lambda t: t.to_csv(),
@@ -124,3 +124,17 @@ def test_negatives_in_accounting_formats_keep_their_signs(deseq2, negative):
     changed = re.sub(r"(?<=,)-([^,]+)", negative, text)
     assert changed != text
     assert list(read_table(changed.encode()).z) == list(read_table(text.encode()).z)
+
+
+@pytest.mark.parametrize("minus", ["-{}", "({})"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_three_decimals_after_a_comma_are_not_thousands_even_in_a_long_sorted_table(minus, order):
+    z = np.sort(np.random.default_rng(0).standard_normal(20_000)).round(3)[::order]
+    cells = [(minus if value < 0 else "{}").format(f"{abs(value):.3f}") for value in z]
+    text = "id;z\n" + "".join(f"g{i};{cell}\n" for i, cell in enumerate(cells))
+    assert read_table(text.replace(".", ",").encode()).z.tolist() == z.tolist()
+
+
+def test_a_comma_marks_thousands_in_a_column_that_has_no_decimal_comma():
+    table = read_table(b"id\tt\tdf\na\t-3.5\t1,500\nb\t0.5\t12\nc\t2.5\t1,000,000\n")
+    assert table.z == pytest.approx(z_from_t([-3.5, 0.5, 2.5], [1500, 12, 1e6]))

@@ -18,7 +18,8 @@ Texts = NDArray[Any]
 TEXT = np.dtypes.StringDType()
 
 _AS_NAN = {spelling: "nan" for word in MISSING for spelling in (word, word.lower(), word.upper())}
-_THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+([eE][-+]?\d+)?")
 # A bound such as "<2e-16" stands for its value, which errs on the safe side.
 _DECORATION = str.maketrans("−", "-", " \t\xa0\u202f'<")
 # Accounting formats put a negative number in brackets, or its minus sign last.
@@ -27,13 +28,6 @@ _NEGATIVE = re.compile(r"^\s*(?:\(([\d.,][^()]*)\)|([\d.,]\S*)-)\s*$")
 
 def is_missing(cell: str) -> bool:
     return _AS_NAN.get(cell.strip(), cell.strip().lower()) == "nan"
-
-
-def _plain(cell: str, decimal_comma: bool) -> str:
-    cell = _NEGATIVE.sub(r"-\1\2", cell).translate(_DECORATION)
-    if "," in cell:
-        return cell.replace(".", "").replace(",", ".") if decimal_comma else cell.replace(",", "")
-    return _AS_NAN.get(cell, cell)
 
 
 def is_number(cell: str) -> bool:
@@ -73,26 +67,38 @@ class Numbers:
     """A numeric column, built a block at a time.
 
     By row, `unreadable` keeps cells that are not numbers, and `tiny` the logs of those too small
-    for a float, such as 1e-400.
+    for a float, such as 1e-400. A cell such as 1,234 is taken for a whole number, and listed in
+    `doubtful`, until some other cell in the column shows that it has a `decimal_comma`.
     """
 
     blocks: list[Floats] = field(default_factory=list)
     rows: int = 0
     unreadable: dict[int, str] = field(default_factory=dict)
     tiny: dict[int, float] = field(default_factory=dict)
+    doubtful: list[int] = field(default_factory=list)
+    decimal_comma: bool = False
 
     def add(self, cells: Cells) -> None:
         self.blocks.append(cells if isinstance(cells, np.ndarray) else self._parse(cells))
         self.rows += len(cells)
 
+    def _tidied(self, row: int, cell: str) -> str:
+        cell = _NEGATIVE.sub(r"-\1\2", cell).translate(_DECORATION)
+        decimal, thousands = _DECIMAL_COMMA.fullmatch(cell), _THOUSANDS.fullmatch(cell)
+        if decimal and (self.decimal_comma or not thousands):
+            self.decimal_comma = True
+            return cell.replace(".", "").replace(",", ".")
+        if decimal:
+            self.doubtful.append(row)
+        return cell.replace(",", "") if thousands else _AS_NAN.get(cell, cell)
+
     def _parse(self, cells: Sequence[str]) -> Floats:
-        comma = any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells[:50])
-        plain = [cell.replace(",", ".") for cell in cells] if comma else cells
+        plain = [cell.replace(",", ".") for cell in cells] if self.decimal_comma else cells
         try:
             values = np.fromiter(map(float, map(_AS_NAN.get, plain, plain)), float, len(cells))
         except ValueError:
-            comma = any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells)
-            plain, values = [_plain(cell, comma) for cell in cells], np.full(len(cells), np.nan)
+            plain = [self._tidied(*pair) for pair in enumerate(cells, self.rows)]
+            values = np.full(len(cells), np.nan)
             for i, cell in enumerate(plain):
                 try:
                     values[i] = float(cell)
@@ -109,6 +115,9 @@ class Numbers:
     def values(self) -> Floats:
         if len(self.blocks) > 1:
             self.blocks = [np.concatenate(self.blocks)]
+        if self.decimal_comma and self.doubtful:
+            self.blocks[0][self.doubtful] /= 1000
+            self.doubtful = []
         return self.blocks[0]
 
 
