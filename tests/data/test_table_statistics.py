@@ -195,3 +195,12 @@ def test_every_offered_choice_gives_a_table_or_a_message(deseq2):
             except ValueError as error:
                 outcomes.append("." in str(error) and 600)
     assert set(outcomes) == {600}
+
+
+@pytest.mark.parametrize("ascending", [True, False])
+def test_tied_frequencies_in_a_table_sorted_by_p_set_nothing_aside(ascending):
+    rng = np.random.default_rng(8)
+    z = rng.standard_normal(6000)
+    p = 2 * stats.norm.sf(abs(z))
+    table = pd.DataFrame({"BETA": z, "P": p, "MAF": rng.integers(1, 6, z.size) / 10})
+    assert read_table(table.sort_values("P", ascending=ascending)).kept.all()

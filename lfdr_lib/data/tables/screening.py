@@ -97,17 +97,19 @@ def low_count_limit(name: str, abundance: Floats, p: Floats) -> float | None:
     if meaning(name).role == "count" and low.mean() < 0.75:
         return USUAL_MIN_COUNT if low.any() and too_cautious(p[low], p[~low]) else None
     # Other measures have no customary limit, so try slices of the lower three quarters.
-    order = np.argsort(abundance, kind="stable")[: np.count_nonzero(~np.isnan(abundance))]
+    order = np.argsort(abundance)[: np.count_nonzero(~np.isnan(abundance))]
     if order.size < 100:
         return None
-    top = p[order[-order.size // 4 :]]
-    slices = np.array_split(order[: -top.size], 3 * min(1 + order.size // 400, 5))
-    cautious = [i for i, part in enumerate(slices) if too_cautious(p[part], top)]
+    ranked, pieces = abundance[order], 3 * min(1 + order.size // 400, 5)
+    ends = np.linspace(0, 3 * order.size // 4, pieces + 1).astype(int)[1:]
+    # Ties stay together. To split them in a table sorted by p would split them by p.
+    ends = np.unique(np.searchsorted(ranked, ranked[ends - 1], side="right"))
+    *slices, top = np.split(order, ends[ends < order.size])
+    cautious = [i for i, part in enumerate(slices) if too_cautious(p[part], p[top])]
     if not cautious:
         return None
     last = slices[min(cautious[-1] + 1, len(slices) - 1)]  # the caution fades out within the next
-    higher = abundance[abundance > abundance[last].max()]
-    return float(higher.min()) if higher.size else None
+    return float(abundance[abundance > abundance[last].max()].min())
 
 
 def has_spike_at_zero(z: Floats) -> bool:
