@@ -71,8 +71,13 @@ def normal_quantile(p: ArrayLike) -> Floats:
         return np.asarray(_scipy().ndtri(p))
     from statistics import NormalDist
 
-    inverse, ends = NormalDist().inv_cdf, {0.0: -math.inf, 1.0: math.inf}
-    return _each(lambda q: inverse(q) if 0 < q < 1 else ends.get(q, math.nan), p)
+    array = np.asarray(p, dtype=float)
+    inside, z = (
+        (array > 0) & (array < 1),
+        np.select([array == 0, array == 1], [-np.inf, np.inf], np.nan),
+    )
+    z[inside] = _each(NormalDist().inv_cdf, array[inside])
+    return z
 
 
 def normal_quantile_of_log(log_p: ArrayLike) -> Floats:
@@ -114,15 +119,27 @@ def log_t_cdf(t: ArrayLike, df: ArrayLike) -> Floats:
     return np.where(x > 0, np.log1p(-np.exp(tail)), tail)
 
 
-def _log_t_tail(t: Floats, df: Floats) -> Floats:
-    """log P(T > t) for t >= 0, by the incomplete beta function's continued fraction."""
-    far = t > 2  # the fraction converges quickly for the tail here, and for the middle elsewhere
-    a, b = np.where(far, df / 2, 0.5), np.where(far, 0.5, df / 2)
-    x = np.where(far, df, t * t) / (df + t * t)
-    fraction = np.ones_like(t)
+def _beta_fraction(a: Floats | float, b: Floats | float, x: Floats) -> Floats:
+    """The continued fraction of the incomplete beta function."""
+    fraction = np.ones_like(x)
     for m in range(30, -1, -1):  # enough for 11 digits at any df
-        even = (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2))
-        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
-        fraction = 1 + odd / (1 + even / fraction)
-    area = log(t / (2 * a * fraction)) + log_t_density(t, df)
-    return np.where(far, area, log(0.5 - np.exp(area)))
+        even = (m + 1) * (b - m - 1) / ((a + 2 * m + 1) * (a + 2 * m + 2))
+        odd = -(a + m) * (a + b + m) / ((a + 2 * m) * (a + 2 * m + 1))
+        fraction = 1 + odd * x / (1 + even * x / fraction)
+    return fraction
+
+
+def _log_t_tail(t: Floats, df: Floats) -> Floats:
+    """log P(T > t) for t >= 0."""
+    tail = np.empty_like(t)
+    # The fraction converges quickly for the tail beyond 2, and for the middle within it.
+    for far in True, False:
+        if (part := (t > 2) == far).any():
+            x, nu = t[part], df[part]
+            nu = nu if np.ptp(nu) else nu[0]  # one df for all, as is usual, is far quicker
+            a, b, top = (nu / 2, 0.5, nu) if far else (0.5, nu / 2, x * x)
+            area = log(x / (2 * a * _beta_fraction(a, b, top / (nu + x * x)))) + log_t_density(
+                x, nu
+            )
+            tail[part] = area if far else log(0.5 - np.exp(area))
+    return tail

@@ -47,3 +47,9 @@ def test_infinite_and_missing_values():
     assert_array_equal(special.log_normal_cdf(ends), expected)
     assert_array_equal(special.log_t_cdf(ends, 5), expected)
     assert special.log_t_cdf(0, 5) == pytest.approx(np.log(0.5))
+
+
+def test_log_t_cdf_takes_a_different_df_for_each_value():
+    rng = np.random.default_rng(2)
+    t, df = 3 * rng.standard_normal(200), rng.uniform(1, 80, 200)
+    assert_allclose(special.log_t_cdf(t, df), stats.t.logcdf(t, df), atol=1e-10)

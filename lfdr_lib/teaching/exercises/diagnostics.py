@@ -170,7 +170,7 @@ def unit_to_resample() -> MultipleChoice:
     )
 
 
-@exercise("More genes, the same bias")
+@exercise("A hundred times the genes")
 def coverage_with_more_genes() -> Predict:
     return Predict(
         r"""Genes are independent, with $\pi_0 = 0.9$, $f_0 = N(0, 1)$ and $f_1 = N(2, 1)$. Each of

@@ -99,8 +99,9 @@ def count_the_fragile() -> Code:
 @exercise("What the signs were worth")
 def what_the_signs_were_worth() -> Explain:
     return Explain(
-        """Given only two-sided p-values, the lfdr lab fits no empirical null. What has it lost by
-        not knowing the signs, and what can it do instead?""",
+        """Given only two-sided p-values, the lfdr lab fits no empirical null, though it still maps
+        the discoveries under other nulls. What has it lost by not knowing the signs, and what can
+        it do instead?""",
         points=[
             "Without signs the histogram is folded, so a shifted centre looks like extra width.",
             "Extra width looks like many weak effects, so an estimated null could swallow signal.",
