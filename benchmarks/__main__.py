@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from benchmarks import figures, lab, pages
+from benchmarks import figures, lab, opening, pages
 from tests.browsing import ROOT
 
 
@@ -35,6 +35,7 @@ for title, run in {
     "The build": builds,
     "Importing": imports,
     "Figures": lambda: figures.main([]),
+    "Opening a page": opening.main,
     "Pages": pages.main,
     "The lab, in the page": lambda: lab.page([]),
     "The lab, by command": lambda: lab.command([20_000, 1_000_000]),

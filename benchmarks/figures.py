@@ -1,4 +1,4 @@
-"""Time every figure and page in Chromium, beside `interact` with matplotlib in JupyterLab.
+"""Time every figure in Chromium, beside `interact` with matplotlib in JupyterLab.
 
 Run `make book` first. Then: python -m benchmarks.figures [FIGURE ...]
 """
@@ -7,6 +7,7 @@ import sys
 
 import numpy as np
 
+from benchmarks.opening import WHEN_LIVE
 from tests.browsing import chromium, jupyterlab, live_figure, pages_with, served
 
 MOVES = 30
@@ -57,10 +58,6 @@ MOVE_INTERACT = """async (root, moves) => { TIMER
   }
   return times;
 }""".replace("TIMER", TIMER)
-WHEN_LIVE = """new MutationObserver(() => {
-  const states = [...document.querySelectorAll("[data-figure]")].map((f) => f.dataset.state);
-  if (states.length && states.every((state) => state == "live")) window.live ??= performance.now();
-}).observe(document, { subtree: true, attributeFilter: ["data-state"] })"""
 
 # The peer draws only the signature figure's main curves, which favours it.
 INTERACT = """
@@ -87,15 +84,14 @@ def report(name, times):
 
 
 def main(only):
-    medians, starts = {}, {}
+    medians = {}
     print(f"{'Control to paint, ms':48}{'median':>8}{'p95':>8}{'worst':>8}")
     with served() as site, chromium() as browser:
         for path in pages_with(f'data-figure="{only[0]}"' if only else "data-figure"):
-            page = browser.new_page(viewport={"width": 1300, "height": 1000})  # an empty cache
+            page = browser.new_page(viewport={"width": 1300, "height": 1000})
             page.add_init_script(WHEN_LIVE)
-            page.wait_for_timeout(1000)  # for the last page's process to finish closing
             page.goto(f"{site}/{path}")
-            starts[path] = page.wait_for_function("window.live", polling=500).json_value()
+            page.wait_for_function("window.live", polling=500)
             for figure in page.locator("[data-figure]").all():
                 name = figure.get_attribute("data-figure")
                 if name not in medians and (not only or name in only):
@@ -111,9 +107,6 @@ def main(only):
             peer = report("interact with matplotlib, in JupyterLab", times)
     typical = np.median(list(medians.values()))
     print(f"\nMedian figure: {typical:.0f} ms, {peer / typical:.1f} times as fast as interact")
-    print("\nFrom opening a page, with an empty cache, until all its figures are live")
-    for path, start in starts.items():
-        print(f"{path:48}{start / 1000:8.2f} s")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from threading import Lock, Thread
 
 import numpy as np
 
-from benchmarks.figures import WHEN_LIVE
+from benchmarks.opening import WHEN_LIVE
 from tests.browsing import QUIET, SITE, chromium, chromium_path, expect, live_figure, served
 
 CHAPTER, NEXT_CHAPTER = "book/07-centre-scale-tails.html", "book/08-sensitivity-analysis.html"

@@ -164,3 +164,10 @@ def test_the_lab_announces_its_verdict_and_keeps_the_keyboards_place(page, site)
     with page.expect_download():
         button.press("Enter")
     expect(button).to_be_focused()
+
+
+def test_a_dark_page_is_dark_before_the_theme_has_loaded(new_page, site):
+    page = new_page(color_scheme="dark")
+    page.route("**/pydata-sphinx-theme.js*", lambda route: route.abort())
+    page.goto(f"{site}/book/notation.html")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
