@@ -26,9 +26,10 @@ def builds():
 
 
 def imports():
-    for module in "lfdr_lib", "numpy", "statsmodels.stats.multitest":
-        best = min(seconds(sys.executable, "-c", f"import {module}") for _ in range(5))
-        print(f"Start Python and import {module}: {1000 * best:.0f} ms")
+    peers = "import numpy", "import statsmodels.stats.multitest"
+    for code in "import lfdr_lib", "from lfdr_lib import fit", *peers:
+        best = min(seconds(sys.executable, "-c", code) for _ in range(5))
+        print(f"Start Python and {code}: {1000 * best:.0f} ms")
 
 
 for title, run in {

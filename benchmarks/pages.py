@@ -15,7 +15,8 @@ import numpy as np
 from benchmarks.opening import WHEN_LIVE
 from tests.browsing import QUIET, SITE, chromium, chromium_path, expect, live_figure, served
 
-CHAPTER, NEXT_CHAPTER = "book/07-centre-scale-tails.html", "book/08-sensitivity-analysis.html"
+CHAPTER = "book/07-centre-scale-tails.html"
+LARGEST, NEXT = "book/10-empirical-null.html", "book/11-diagnostics-and-uncertainty.html"
 BYTES_A_SECOND, ROUND_TRIP = 20e6 / 8, 0.02
 WHEN_DRAWN = """new MutationObserver(() => {
   if (document.querySelector(".lfdr-marks svg")) window.drawn ??= performance.now();
@@ -69,7 +70,7 @@ def slow_line(browser, compresses):
         ) as profile:
             page = profile.new_page()
             page.add_init_script(f"{WHEN_LIVE}; {WHEN_DRAWN}")
-            for name, path in ("first page", CHAPTER), ("next page", NEXT_CHAPTER):
+            for name, path in ("first page", LARGEST), ("next page", NEXT):
                 host.sent = 0
                 page.goto(f"http://127.0.0.1:{host.server_port}/{path}")
                 drawn, live = page.wait_for_function("window.live && [drawn, live]").json_value()

@@ -1,87 +1,28 @@
-"""The local false discovery rate: what it is, how to compute it, and how a wrong null moves it."""
+"""The local false discovery rate: what it is, how to compute it, and how a wrong null moves it.
 
-from .data.datasets import Dataset, load_dataset
-from .data.tables.reader import read_table
-from .data.tables.receipt import ChoiceNeeded, TooLarge
-from .display.notebook import ask, progress, show, show_lab
-from .stats.bootstrap import bootstrap_samples, bootstrap_tests
-from .stats.decisions import running_fdr, select_by_fdr, storey_pi0, support_line
-from .stats.distributions import Distribution, Mixture, Normal, StudentT, bell
-from .stats.efron import central_matching, efron_estimate, spline_density, truncated_normal_fit
-from .stats.estimation.fitting import fit, fit_p_values
-from .stats.estimation.result import Fit
-from .stats.identity import compare_nulls, flip_ratio, largest_shift, normal_scores, shift_lfdr
-from .stats.model import Study, TwoGroupModel
-from .stats.odds import lfdr_from_densities, lfdr_from_ratio
-from .stats.permutation import permutation_null, permuted_z
-from .stats.pvalues import benjamini_hochberg, bh_adjust, p_values
-from .stats.qq import qq_diagnostic
-from .stats.sensitivity import (
-    NullRange,
-    real_error_rate,
-    sensitivity_grid,
-    sensitivity_range,
-    tipping_point,
-)
-from .stats.validity import check_densities
-from .stats.zvalues import two_sample_z, z_from_p, z_from_t
-from .teaching.lab.analysis import Analysis, analyze
-from .teaching.lab.examples import example_table
+The names in `public.py` are all imported from here. They load when the first is used, so that a
+figure in the browser waits only for the modules that it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .version import __version__ as __version__
 
-__all__ = [
-    "Analysis",
-    "ChoiceNeeded",
-    "Dataset",
-    "Distribution",
-    "Fit",
-    "Mixture",
-    "Normal",
-    "NullRange",
-    "StudentT",
-    "Study",
-    "TooLarge",
-    "TwoGroupModel",
-    "analyze",
-    "ask",
-    "bell",
-    "benjamini_hochberg",
-    "bh_adjust",
-    "bootstrap_samples",
-    "bootstrap_tests",
-    "central_matching",
-    "check_densities",
-    "compare_nulls",
-    "efron_estimate",
-    "example_table",
-    "fit",
-    "fit_p_values",
-    "flip_ratio",
-    "largest_shift",
-    "lfdr_from_densities",
-    "lfdr_from_ratio",
-    "load_dataset",
-    "normal_scores",
-    "p_values",
-    "permutation_null",
-    "permuted_z",
-    "progress",
-    "qq_diagnostic",
-    "read_table",
-    "real_error_rate",
-    "running_fdr",
-    "select_by_fdr",
-    "sensitivity_grid",
-    "sensitivity_range",
-    "shift_lfdr",
-    "show",
-    "show_lab",
-    "spline_density",
-    "storey_pi0",
-    "support_line",
-    "tipping_point",
-    "truncated_normal_fit",
-    "two_sample_z",
-    "z_from_p",
-    "z_from_t",
-]
+if TYPE_CHECKING:
+    from .public import *  # noqa: F403
+else:
+
+    def _loaded() -> dict[str, object]:
+        public = import_module(".public", __name__)
+        for name in "__all__", *public.__all__:
+            globals().setdefault(name, getattr(public, name))
+        return globals()
+
+    def __getattr__(name: str) -> object:
+        if name not in _loaded():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return list(_loaded())

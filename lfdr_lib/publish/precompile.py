@@ -4,11 +4,13 @@ This file runs inside Pyodide, with /source and /target mounted by precompile.mj
 """
 
 import importlib
+import io
 import py_compile
 import sys
+import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 SOURCE, TARGET = Path("/source"), Path("/target")
 COMMON_IMPORTS = "numpy.random numpy.ma csv dataclasses gzip html json pkgutil statistics traceback"
@@ -16,14 +18,17 @@ UNUSED_NUMPY = {"tests", "f2py", "_pyinstaller", "_examples"}
 
 
 def _pack(name: str, files: Iterable[tuple[str, bytes]], hot: Callable[[str], bool]) -> None:
-    with ZipFile(TARGET / name, "w") as archive:
+    """A name that ends in .deflate is compressed whole, which the browser undoes far faster."""
+    whole, packed = name.endswith(".deflate"), io.BytesIO()
+    with ZipFile(packed, "w") as archive:
         for path, content in files:
             if path.endswith(".py") and hot(path):
                 Path("/tmp/module.py").write_bytes(content)
                 mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
                 py_compile.compile("/tmp/module.py", "/tmp/module.pyc", path, True, -1, mode)
                 path, content = path + "c", Path("/tmp/module.pyc").read_bytes()
-            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
+            archive.writestr(ZipInfo(path), content, ZIP_STORED if whole else ZIP_DEFLATED)
+    (TARGET / name).write_bytes(zlib.compress(packed.getvalue(), 9) if whole else packed.getvalue())
 
 
 def runtime() -> None:
@@ -33,10 +38,10 @@ def runtime() -> None:
         numpy = [
             (path, wheel.read(path))
             for path in wheel.namelist()
-            if (path.endswith((".py", ".so")) or "/licenses/" in path)
-            and not path.endswith("/")
-            and not UNUSED_NUMPY.intersection(path.split("/"))
+            if path.endswith((".py", ".so")) and not UNUSED_NUMPY.intersection(path.split("/"))
         ]
+        notices = (wheel.read(path) for path in wheel.namelist() if "/licenses/" in path)
+        (TARGET / "numpy-licences.txt").write_bytes(b"\n\n".join(filter(None, notices)))
     importlib.invalidate_caches()
     for name in COMMON_IMPORTS.split():
         importlib.import_module(name)
@@ -44,7 +49,7 @@ def runtime() -> None:
     def imported(path: str) -> bool:
         return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") in sys.modules
 
-    _pack("numpy.zip", numpy, imported)
+    _pack("numpy.zip.deflate", numpy, imported)
     with ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as stdlib:
         _pack("python_stdlib.zip", ((p, stdlib.read(p)) for p in stdlib.namelist()), imported)
 
@@ -53,4 +58,4 @@ def library() -> None:
     """This library, less what only a build needs."""
     paths = sorted(path.relative_to(SOURCE) for path in SOURCE.rglob("*.py"))
     files = [(f"lfdr_lib/{p}", (SOURCE / p).read_bytes()) for p in paths if p.parts[0] != "publish"]
-    _pack("library.zip", files, lambda _: True)
+    _pack("library.zip.deflate", files, lambda _: True)

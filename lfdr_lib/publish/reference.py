@@ -15,7 +15,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.inspect import stringify_signature
 
-import lfdr_lib
+from .. import public
 
 _EXAMPLE = re.compile(r"^>>> .*(\n.+)*", re.MULTILINE)
 
@@ -31,8 +31,8 @@ def _ours(hint: Any) -> Iterator[type]:
 def _members(owner: type) -> dict[str, Any]:
     """A class's own public methods and properties."""
     kinds = (property, cached_property)
-    public = {name: item for name, item in vars(owner).items() if not name.startswith("_")}
-    return {k: v for k, v in public.items() if inspect.isfunction(v) or isinstance(v, kinds)}
+    own = {name: item for name, item in vars(owner).items() if not name.startswith("_")}
+    return {k: v for k, v in own.items() if inspect.isfunction(v) or isinstance(v, kinds)}
 
 
 def _fields(owner: type) -> list[str]:
@@ -58,7 +58,7 @@ def _handed_back(item: Any) -> Iterator[type]:
 @cache
 def documented() -> list[Any]:
     """Everything in `__all__`, and then every class that a user can get back from those."""
-    found = [getattr(lfdr_lib, name) for name in lfdr_lib.__all__]
+    found = [getattr(public, name) for name in public.__all__]
     for item in found:
         found.extend(each for each in _handed_back(item) if each not in found)
     return found
@@ -71,7 +71,7 @@ def defined_in(module: str) -> list[Any]:
 
 
 def _is_exported(item: Any) -> bool:
-    return item.__name__ in lfdr_lib.__all__
+    return item.__name__ in public.__all__
 
 
 def _line(item: Any) -> int:

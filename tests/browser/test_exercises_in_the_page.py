@@ -111,7 +111,7 @@ def test_wrong_then_right_then_reload(page, site):
 
 def test_an_answer_given_while_python_loads_is_honoured(page, site):
     held = []
-    page.context.route("**/numpy.zip", lambda route: held.append(route))
+    page.context.route("**/numpy.zip.deflate", lambda route: held.append(route))
     page.goto(f"{site}/{CHAPTER}")
     root = exercise(page, ODDS)
     answer(root, ".538")
@@ -152,13 +152,13 @@ def test_a_code_task_recovers_from_an_endless_loop(page, site):
 
 def test_when_python_fails_the_solution_is_offered_and_a_retry_works(new_page, site):
     page = new_page()
-    page.context.route("**/numpy.zip", lambda route: route.fulfill(status=404))
+    page.context.route("**/numpy.zip.deflate", lambda route: route.fulfill(status=404))
     page.goto(f"{site}/{CHAPTER}")
     root = exercise(page, ODDS)
     answer(root, ".538")
     expect_feedback(root, "404")
     expect(root.locator(".lfdr-solution")).to_be_visible()
-    page.context.unroute("**/numpy.zip")
+    page.context.unroute("**/numpy.zip.deflate")
     solve(root, find_exercise(ODDS)())
 
 

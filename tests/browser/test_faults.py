@@ -106,12 +106,12 @@ def test_the_lab_keeps_its_answer_after_a_crash(new_page, site):
 
 def test_a_download_that_breaks_off_once_costs_the_figures_nothing(new_page, site):
     page = new_page()
-    page.context.route("**/numpy.zip", break_off, times=1)
+    page.context.route("**/numpy.zip.deflate", break_off, times=1)
     page.goto(f"{site}/book/index.html")
     live_figure(page, "signature")
 
 
-@pytest.mark.parametrize("part", ["python_stdlib.zip", "pyodide.wasm.deflate", "numpy.zip"])
+@pytest.mark.parametrize("part", ["python_stdlib.zip", "pyodide.wasm.deflate", "numpy.zip.deflate"])
 def test_an_exercise_and_a_cell_survive_a_runtime_cut_short(new_page, site, part):
     page = new_page()
     page.context.route(f"**/{part}", cut_short)
@@ -131,11 +131,14 @@ def test_an_exercise_and_a_cell_survive_a_runtime_cut_short(new_page, site, part
 
 def test_the_lab_survives_a_runtime_cut_short_and_a_lost_data_set(new_page, site):
     page = new_page()
-    page.context.route("**/numpy.zip", cut_short)
+    page.context.route("**/numpy.zip.deflate", cut_short)
     page.context.route("**/data/*", break_off)
     page.goto(f"{site}/book/14-your-own-results.html")
     lab = page.locator("[data-lab]")
-    for cause, mended in ("was incomplete", "numpy.zip"), ("could not be downloaded", "data/*"):
+    for cause, mended in (
+        ("was incomplete", "numpy.zip.deflate"),
+        ("could not be downloaded", "data/*"),
+    ):
         expect(lab.get_by_role("alert")).to_contain_text(cause)
         page.context.unroute(f"**/{mended}")
         lab.get_by_role("button", pressed=True).first.click()

@@ -63,7 +63,7 @@ def test_signature_readout_is_what_cpython_computes(page, site):
 
 def test_a_control_moved_while_python_loads_is_honoured(page, site):
     held = []
-    page.context.route("**/numpy.zip", lambda route: held.append(route))
+    page.context.route("**/numpy.zip.deflate", lambda route: held.append(route))
     page.goto(f"{site}/book/index.html")
     figure = page.locator("[data-figure]")
     expect(figure).to_have_attribute("data-state", "loading")
@@ -115,7 +115,7 @@ def test_from_a_file_the_still_says_why(new_page):
 
 
 @pytest.mark.parametrize(
-    "part", ["worker.js*", "pyodide.wasm.deflate", "python_stdlib.zip", "numpy.zip"]
+    "part", ["worker.js*", "pyodide.wasm.deflate", "python_stdlib.zip", "numpy.zip.deflate"]
 )
 @pytest.mark.parametrize("fault", ["missing", "cut short"])
 def test_when_the_runtime_fails_the_still_says_why(new_page, site, part, fault):

@@ -13,10 +13,11 @@ function unstarted(error) {
   throw new Error("It did not start, most likely because its download was incomplete.");
 }
 
+/** Many hosts do not compress binary files, so the site carries its large ones compressed. */
 async function download(url) {
   const response = await fetch(url).catch(incomplete);
   if (!response.ok) throw new Error(`${url.pathname} gave status ${response.status}.`);
-  return response.arrayBuffer().catch(incomplete);
+  return new Response(response.body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer().catch(incomplete);
 }
 
 /** Python cannot await in the middle of a function, so this one blocks the worker. */
@@ -34,11 +35,10 @@ function downloadNow(path) {
   throw new Error(blob ? "The file could not be read. Choose it again." : `${path} could not be downloaded. Check your connection.`);
 }
 
-/** Many hosts do not compress WebAssembly, so the site carries it compressed, and hands it to Pyodide. */
+/** Pyodide has no option for its WebAssembly's bytes, so its request for them is answered here. */
 async function startPyodide() {
-  const wasm = download(new URL("pyodide.wasm.deflate", runtime))
-    .then((bytes) => new Response(bytes).body.pipeThrough(new DecompressionStream("deflate")))
-    .then((stream) => new Response(stream, { headers: { "Content-Type": "application/wasm" } }));
+  const headers = { "Content-Type": "application/wasm" };
+  const wasm = download(new URL("pyodide.wasm.deflate", runtime)).then((bytes) => new Response(bytes, { headers }));
   const plainFetch = fetch;
   self.fetch = (url, options) => (String(url).endsWith("pyodide.asm.wasm") ? wasm : plainFetch(url, options));
   // The first would fetch the second by itself, but a round trip later.
@@ -51,16 +51,14 @@ async function startPyodide() {
 async function load() {
   const [pyodide, numpy, library] = await Promise.all([
     startPyodide(),
-    download(new URL("numpy.zip", runtime)),
-    download(versioned("library.zip")),
+    download(new URL("numpy.zip.deflate", runtime)),
+    download(versioned("library.zip.deflate")),
   ]);
   const gc = pyodide.pyimport("gc");
   gc.disable(); // importing makes many objects and no garbage
-  try {
-    for (const archive of [numpy, library]) pyodide.unpackArchive(archive, "zip");
-  } catch {
-    incomplete();
-  }
+  pyodide.unpackArchive(numpy, "zip"); // its compiled modules cannot load from an archive
+  pyodide.FS.writeFile("/library.zip", new Uint8Array(library));
+  pyodide.pyimport("sys").path.append("/library.zip");
   const python = pyodide.pyimport("lfdr_lib.display.worker");
   gc.freeze();
   gc.enable();
