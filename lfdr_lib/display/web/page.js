@@ -27,6 +27,8 @@ async function enliven(root, python) {
     await compute(defaults); // imports what the figure needs
     root.dataset.state = "live";
     figure.say("");
+    // Otherwise the first setting or exercise that simulates would stall while this loads.
+    python.call("importlib:import_module", "numpy.random").catch(() => {});
   } catch (error) {
     figure.dispose();
     root.replaceChildren(...still);

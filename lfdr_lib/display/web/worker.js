@@ -1,4 +1,6 @@
 // Load Pyodide, NumPy and lfdr_lib from this site, then answer the page's calls.
+import { unzipSync } from "fflate";
+
 const here = new URL(self.location);
 const runtime = new URL(`${here.searchParams.get("runtime")}/`, here);
 const versioned = (path) => new URL(`${path}?v=${here.searchParams.get("v")}`, here);
@@ -14,11 +16,13 @@ function unstarted(error) {
 }
 
 /** Many hosts do not compress binary files, so the site carries its large ones compressed. */
-async function download(url) {
+async function inflated(url, headers) {
   const response = await fetch(url).catch(incomplete);
   if (!response.ok) throw new Error(`${url.pathname} gave status ${response.status}.`);
-  return new Response(response.body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer().catch(incomplete);
+  return new Response(response.body.pipeThrough(new DecompressionStream("deflate")), { headers });
 }
+
+const download = async (url) => new Uint8Array(await (await inflated(url)).arrayBuffer().catch(incomplete));
 
 /** Python cannot await in the middle of a function, so this one blocks the worker. */
 function downloadNow(path) {
@@ -37,8 +41,7 @@ function downloadNow(path) {
 
 /** Pyodide has no option for its WebAssembly's bytes, so its request for them is answered here. */
 async function startPyodide() {
-  const headers = { "Content-Type": "application/wasm" };
-  const wasm = download(new URL("pyodide.wasm.deflate", runtime)).then((bytes) => new Response(bytes, { headers }));
+  const wasm = inflated(new URL("pyodide.wasm.deflate", runtime), { "Content-Type": "application/wasm" });
   const plainFetch = fetch;
   self.fetch = (url, options) => (String(url).endsWith("pyodide.asm.wasm") ? wasm : plainFetch(url, options));
   // The first would fetch the second by itself, but a round trip later.
@@ -46,6 +49,15 @@ async function startPyodide() {
   // Pyodide would wait for ever if its WebAssembly failed to arrive, so watch that too.
   const [pyodide] = await Promise.all([loader.then(([{ loadPyodide }]) => loadPyodide({ indexURL: runtime.href })).catch(unstarted), wasm]);
   return pyodide;
+}
+
+/** Twice as fast as Pyodide's `unpackArchive`, which does the work in Python. */
+function unpack({ FS }, archive) {
+  for (const [name, bytes] of Object.entries(unzipSync(archive))) {
+    const path = `${FS.cwd()}/${name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, bytes, { canOwn: true });
+  }
 }
 
 async function load() {
@@ -56,8 +68,8 @@ async function load() {
   ]);
   const gc = pyodide.pyimport("gc");
   gc.disable(); // importing makes many objects and no garbage
-  pyodide.unpackArchive(numpy, "zip"); // its compiled modules cannot load from an archive
-  pyodide.FS.writeFile("/library.zip", new Uint8Array(library));
+  unpack(pyodide, numpy); // its compiled modules cannot load from an archive
+  pyodide.FS.writeFile("/library.zip", library);
   pyodide.pyimport("sys").path.append("/library.zip");
   const python = pyodide.pyimport("lfdr_lib.display.worker");
   gc.freeze();
